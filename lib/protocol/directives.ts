@@ -1,0 +1,29 @@
+import { z } from "zod";
+import { timestamp } from "./fields";
+
+export const DIRECTIVE_KINDS = ["steer", "pause", "resume", "stop"] as const;
+export type DirectiveKind = (typeof DIRECTIVE_KINDS)[number];
+
+export const directiveInput = z
+  .object({ kind: z.enum(DIRECTIVE_KINDS), text: z.string().max(16_000).optional() })
+  .refine((input) => input.kind !== "steer" || Boolean(input.text?.trim()), {
+    path: ["text"],
+    error: "a steer needs a text for the agent to read",
+  });
+export type DirectiveInput = z.infer<typeof directiveInput>;
+
+export const directive = z.object({
+  id: z.string(),
+  /** The run's key. */
+  run: z.string(),
+  kind: z.enum(DIRECTIVE_KINDS),
+  text: z.string().nullable(),
+  /** `declined`: its receipt said `applied: false`. `cancelled`: the run finished first. */
+  status: z.enum(["queued", "delivered", "declined", "cancelled"]),
+  by: z.string(),
+  createdAt: timestamp,
+  closedAt: timestamp.nullable(),
+  /** What the harness said in its receipt. */
+  note: z.string().nullable(),
+});
+export type Directive = z.infer<typeof directive>;

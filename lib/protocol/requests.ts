@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { evidenceLink, name, timestamp } from "./fields";
+
+export const REQUEST_STATUSES = ["pending", "decided", "expired", "withdrawn"] as const;
+export type RequestStatus = (typeof REQUEST_STATUSES)[number];
+
+const words = z.string().regex(/\S/, "must not be blank");
+
+export const question = z.looseObject({
+  id: name,
+  text: words,
+  multiple: z.boolean().optional(),
+  options: z
+    .array(z.looseObject({ label: words, description: z.string().optional(), recommended: z.boolean().optional() }))
+    .max(100)
+    .optional(),
+});
+export type Question = z.infer<typeof question>;
+
+export const action = z.looseObject({ tool: name.optional(), input: z.unknown().optional() });
+export type Action = z.infer<typeof action>;
+
+export const requestInput = z.object({
+  run: name,
+  key: name.optional(),
+  kind: z.enum(["approval", "question"]),
+  title: words,
+  /** Markdown. */
+  context: z.string().optional(),
+  action: action.optional(),
+  questions: z
+    .array(question)
+    .max(50)
+    .refine((all) => new Set(all.map((one) => one.id)).size === all.length, "two questions have the same id")
+    .optional(),
+  editable: z.boolean().optional(),
+  blocking: z.boolean().optional(),
+  expiresInSeconds: z.number().positive().max(315_360_000).optional(),
+  call: name.optional(),
+  commit: name.optional(),
+  evidence: z.array(evidenceLink).optional(),
+});
+export type RequestInput = z.infer<typeof requestInput>;
+
+const answers = z.record(z.string(), z.array(words).min(1));
+const common = {
+  note: z.string().optional(),
+  /** The lines about the run that the screen showed beside the request. They go into the audit entry. */
+  shown: z.array(z.string().max(4000)).max(20).optional(),
+};
+const absent = (why: string) => z.never({ error: why }).optional();
+const noInput = absent("only an approval can carry an input");
+const noAnswers = absent('only the outcome "answered" carries answers');
+
+export const decisionInput = z.discriminatedUnion("outcome", [
+  z.object({ outcome: z.literal("approved"), input: z.unknown().optional(), answers: noAnswers, ...common }),
+  z.object({ outcome: z.literal("rejected"), input: noInput, answers: noAnswers, ...common }),
+  z.object({ outcome: z.literal("answered"), input: noInput, answers, ...common }),
+]);
+export type DecisionInput = z.infer<typeof decisionInput>;
+
+export const decision = z.object({
+  outcome: z.enum(["approved", "rejected", "answered"]),
+  input: z.unknown().optional(),
+  answers: answers.optional(),
+  note: z.string().optional(),
+  by: z.object({ kind: z.enum(["person", "rule"]), name: z.string() }),
+  at: timestamp,
+});
+export type Decision = z.infer<typeof decision>;
+
+/** What was asked, and what became of it. */
+export const agentRequest = requestInput.extend({
+  id: z.string(),
+  url: z.string(),
+  runId: z.string(),
+  project: z.string(),
+  status: z.enum(REQUEST_STATUSES),
+  editable: z.boolean(),
+  blocking: z.boolean(),
+  /** A secret was masked in the action, so the person does not see every character of it. */
+  masked: z.boolean(),
+  decision: decision.nullable(),
+  createdAt: timestamp,
+  expiresAt: timestamp.nullable(),
+  closedAt: timestamp.nullable(),
+  /** Why it was withdrawn, in words. */
+  closedReason: z.string().nullable(),
+  lastPolledAt: timestamp.nullable(),
+  deliveredAt: timestamp.nullable(),
+  /** From the receipt: whether the harness acted on the decision, and what it said. */
+  applied: z.boolean().nullable(),
+  receiptNote: z.string().nullable(),
+  resumedAt: timestamp.nullable(),
+});
+export type AgentRequest = z.infer<typeof agentRequest>;
