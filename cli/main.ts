@@ -1,0 +1,21 @@
+import { Command, CommanderError } from "commander";
+import { LoopwatchError } from "@/lib/sdk/errors";
+import { version } from "../package.json";
+import { EXIT, say } from "./output";
+import { registerServerCommands } from "./server/commands";
+
+const program = new Command("loopwatch")
+  .description("A review dashboard for AI agents that run unattended.")
+  .version(version)
+  .enablePositionalOptions()
+  .showHelpAfterError("Add --help to see the usage.")
+  .exitOverride();
+
+registerServerCommands(program);
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof LoopwatchError) say(error.message);
+  else if (!(error instanceof CommanderError)) console.error(error);
+  // Never 1, which a script would read as "rejected" or "the checks failed".
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+});

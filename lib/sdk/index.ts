@@ -1,0 +1,2 @@
+export { type Connection, findConnection } from "./config";
+export { LoopwatchError } from "./errors";
