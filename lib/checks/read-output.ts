@@ -1,0 +1,67 @@
+import { plainLines, sum } from "./lines";
+import { readOwnTool } from "./own-tool";
+import type { CheckReading, Reader } from "./reading";
+import { readBiome } from "./tools/biome";
+import { readCargo } from "./tools/cargo";
+import { readEslint } from "./tools/eslint";
+import { readGoTest } from "./tools/go-test";
+import { readJest } from "./tools/jest";
+import { readMaven } from "./tools/maven";
+import { readMocha } from "./tools/mocha";
+import { readMypy } from "./tools/mypy";
+import { readNodeTest } from "./tools/node-test";
+import { readPlaywright } from "./tools/playwright";
+import { readPytest } from "./tools/pytest";
+import { readRuff } from "./tools/ruff";
+import { readTsc } from "./tools/tsc";
+import { readUnittest } from "./tools/unittest";
+import { readVitest } from "./tools/vitest";
+
+export type { CheckKind, CheckReading } from "./reading";
+
+const READERS: Reader[] = [
+  readVitest,
+  readJest,
+  readNodeTest,
+  readMocha,
+  readPlaywright,
+  readPytest,
+  readUnittest,
+  readGoTest,
+  readCargo,
+  readMaven,
+  readTsc,
+  readMypy,
+  readEslint,
+  readBiome,
+  readRuff,
+];
+
+/** One command can run several tools, as `eslint . && vitest run` does. */
+function combine(readings: CheckReading[]): CheckReading | null {
+  const lead = readings.find((one) => one.failed) ?? readings[0];
+  if (!lead) return null;
+  // A test runner's output may quote a compiler's, and one tool's clean result says nothing of another's counts.
+  const alike = readings.filter((one) => (one.kind === "tests") === (lead.kind === "tests"));
+  const add = (key: "passed" | "failed" | "skipped") =>
+    alike.every((one) => one[key] !== null) ? sum(alike.map((one) => one[key] ?? 0)) : null;
+  return {
+    ...lead,
+    passed: add("passed"),
+    failed: add("failed"),
+    skipped: add("skipped"),
+    failing: alike.flatMap((one) => one.failing),
+    blocked: alike.some((one) => one.blocked),
+    complete: alike.every((one) => one.complete),
+  };
+}
+
+/**
+ * Counts and failing names from a check's output, or null when no known tool wrote it. Pass `failed` when the check is
+ * known to have failed: then `file:line: message` lines and a closing count are read from any tool.
+ */
+export function readCheckOutput(output: string, { failed = false } = {}): CheckReading | null {
+  const lines = plainLines(output);
+  const known = combine(READERS.flatMap((read) => read(lines) ?? []));
+  return known ?? (failed ? readOwnTool(lines) : null);
+}
