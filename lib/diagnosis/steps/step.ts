@@ -20,6 +20,25 @@ export interface CallShape {
   path: string | null;
   /** One short line for a person: the command, or the tool and its main argument. */
   label: string;
+  /** It sets out to change the work. A command may do so and run something too. */
+  writes: boolean;
+  searches: boolean;
+  /** What it does, without the details: "npm test", "grep", "edit". */
+  action: string;
+}
+
+export interface Failure {
+  /** Equal for two calls that failed in just the same way. */
+  key: string;
+  /** Equal for two errors that differ only in names, paths and numbers. */
+  gist: string;
+  /** The most telling line, as printed. Empty if nothing was. */
+  line: string;
+  /** The work was run and found wanting, as opposed to a call that was refused. */
+  isCheck: boolean;
+  /** The first few failing tests, and how many things fail, where the output tells. */
+  tests: string[];
+  count: number | null;
 }
 
 export interface Step extends CallShape {
@@ -33,4 +52,15 @@ export interface Step extends CallShape {
   failed: boolean;
   /** It changed the work, so that earlier checks no longer speak for it. */
   edited: boolean;
+  /** Null for a success, and for a search that merely found nothing. */
+  failure: Failure | null;
+  /** Equal for two calls with the same tool and input. */
+  callKey: string;
+  /** Equal for two results that differ only in what drifts. */
+  resultKey: string;
+  /** A search without a match. */
+  foundNothing: boolean;
+  /** It looks like waiting for something: a sleep, a status query, a reply of "still running". */
+  polls: boolean;
+  durationMs: number | null;
 }

@@ -1,0 +1,41 @@
+/** A short, stable digest (FNV-1a). It tells a few dozen texts apart; it guards nothing. */
+export function digest(text: string): string {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < text.length; index++) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return (hash >>> 0).toString(36);
+}
+
+// Every repetition here has a small upper bound, which keeps the pass linear on any text.
+const DRIFT = new RegExp(
+  [
+    // Dates and times of day
+    /\b\d{4}[-/]\d\d[-/]\d\d[T _]\d\d[:-]\d\d(?:[:-]\d\d)?(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?/,
+    /\b\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?/,
+    /\b1\d{9}(?:\d{3})?(?:\.\d{1,9})?\b/,
+    // Durations
+    /\b(?:\d{1,3}m ?)?\d{1,9}(?:\.\d{1,18})? ?(?:[nuµm]?s|secs?|(?:milli)?seconds?|mins?|minutes?)\b/,
+    /(?:duration|elapsed|took|time)(?:_?ms|_?seconds)?"?[:= ]{1,3}\d{1,12}(?:\.\d{1,18})?(?: ?m?s\b)?/,
+    // Addresses and ids
+    /\b0x[\da-f]{5,16}\b/,
+    /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/,
+    /\b(?=[a-f]{0,20}\d)(?=\d{0,20}[a-f])[\da-f]{7,64}\b/,
+    /\b(?:req|msg|call|job|run|txn|trace)[_-](?=[a-z]{0,20}\d)[a-z\d]{1,40}\b/,
+    /\b(?:(?:request|trace|message|session|chunk|correlation|run|job|call)[ _-]?id|pid|seed|nonce)"?[:=# ]{1,3}"?[\w-]{1,64}/,
+    /\b(?:localhost|127\.0\.0\.1):\d{5}\b/,
+    // The generated part of a temporary path
+    /\/(?:tmp|var\/folders\/[\w+-]{1,9}\/[\w+-]{1,40}\/T)\/(?:pytest-of-\w{1,32}\/)?[\w.-]{1,64}/,
+    // Line numbers
+    /\blines? \d{1,7}(?:-\d{1,7})?/,
+    /\.[a-z]{1,5}(?::\d{1,7}(?::\d{1,5})?|\(\d{1,7},\d{1,5}\))/,
+  ]
+    .map((pattern) => pattern.source)
+    .join("|"),
+  "gi",
+);
+
+/** The text without what differs between two goes at the same thing. Counts and values stay: they show progress. */
+export function withoutDrift(text: string): string {
+  return text.replace(DRIFT, "#").replace(/\s+/g, " ").trim();
+}
+
+export const fingerprint = (text: string): string => digest(withoutDrift(text));

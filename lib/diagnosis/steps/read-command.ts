@@ -1,0 +1,114 @@
+import { splitShell } from "./split-shell";
+import type { CallShape } from "./step";
+
+const words = (list: string) => new Set(list.split(" "));
+
+const WRAPPERS = words("sudo env time timeout nohup nice xargs exec command do then else if while until ! { npx bunx");
+const SHELLS = words("sh bash zsh dash");
+const SILENT = words("cd pushd popd export source . set unset echo printf true : sleep mkdir for done fi } clear tee");
+const SEARCHERS = words("grep egrep fgrep rg ag ack find fd locate which");
+const READERS = words(
+  "cat nl head tail less more ls tree pwd wc sort uniq cut tr sed awk jq diff stat file du df ps bat od xxd test [",
+);
+const FILE_CHANGERS = words("rm mv cp touch ln chmod truncate rmdir");
+const EDITORS = words("patch apply_patch applypatch ed edit");
+const FORMATTERS = words("black isort rustfmt");
+const GIT_READS = words("status diff log show blame grep ls-files rev-parse branch remote describe");
+const GIT_EDITS = words(
+  "apply am restore revert merge rebase pull cherry-pick mv rm checkout switch stash reset clean",
+);
+const PACKAGE_MANAGERS = words("npm pnpm yarn bun cargo uv poetry");
+
+const WRITES_A_FILE = /\bopen\([^()\n]{1,200}, ?(?:mode=)?\\?['"][wa]|\.write_text\(|\bwriteFile(?:Sync)?\(/;
+const NOT_A_FILE = /^(?:&|\/dev\/|nul$)/i;
+const BY_PRODUCT =
+  /\.(?:log|out|tmp|bak|pid|pyc)$|(?:^|\/)(?:node_modules|__pycache__|dist|coverage|\.\w{0,9}cache)(?:\/|$)/;
+const TEMP_FOLDER = /^(?:(?:\/private|\/var)?\/tmp|\/var\/folders|\$\{?TMP\w{0,3}\}?)(?:\/|$)(.*)/;
+
+/** A checkout may itself live under /tmp, so a source file deep in there still counts as work. */
+function isWork(path: string): boolean {
+  if (NOT_A_FILE.test(path) || BY_PRODUCT.test(path)) return false;
+  const inTemp = TEMP_FOLDER.exec(path)?.[1];
+  return inTemp === undefined || (inTemp.includes("/") && /\.(?!txt|json|diff|patch)\w{1,5}$/.test(inTemp));
+}
+
+/** The program and its arguments, past variables and wrappers such as `sudo` and `timeout 60`. */
+function unwrap(all: string[]): string[] {
+  const start = all.findIndex((word) => !WRAPPERS.has(word) && !/^(?:\w{1,64}=|-|\d)/.test(word));
+  return start < 0 ? [] : all.slice(start);
+}
+
+type Effect = { does: "nothing" | "read" | "search" | "run" } | { does: "edit"; path: string | null };
+
+function gitEffect(args: string[]): Effect {
+  const [verb = "", ...rest] = args[0] === "-C" ? args.slice(2) : args.filter((arg) => arg !== "--no-pager");
+  if (GIT_READS.has(verb)) return { does: verb === "grep" ? "search" : "read" };
+  const leavesFilesAlone =
+    rest.some((arg) => /^(?:-[bBcn]|--check|--staged|--cached|--dry-run|list|show|drop)$/.test(arg)) ||
+    (verb === "reset" && !rest.includes("--hard"));
+  return GIT_EDITS.has(verb) && !leavesFilesAlone ? { does: "edit", path: null } : { does: "run" };
+}
+
+function rewritesSources(program: string, args: string[]): boolean {
+  if (args.some((arg) => /^--(?:check|diff|dry-run)$/.test(arg))) return false;
+  if (FORMATTERS.has(program) || args.some((arg) => /^--(?:write|fix)$/.test(arg))) return true;
+  if (/^(?:gofmt|prettier)$/.test(program)) return args.includes("-w");
+  const [verb = "", ...rest] = args[0] === "run" ? args.slice(1) : args;
+  if (/^(?:fmt|format|lint:fix)$/.test(verb)) return true;
+  const namesPackage = rest.some((arg) => !arg.startsWith("-"));
+  return PACKAGE_MANAGERS.has(program) && /^(?:add|remove|i|install|uninstall)$/.test(verb) && namesPackage;
+}
+
+function effectOf(program: string, args: string[]): Effect {
+  const operands = args.filter((arg) => !arg.startsWith("-"));
+  const inPlace = /^(?:g?sed|perl)$/.test(program) && args.some((arg) => /^(?:-[0npEr]{0,4}i|--in-place)/.test(arg));
+  if (inPlace) return { does: "edit", path: operands.at(-1) ?? null };
+  if (FILE_CHANGERS.has(program) || program === "tee") {
+    const path = (program === "cp" ? operands.slice(-1) : operands).findLast(isWork);
+    return path === undefined ? { does: "nothing" } : { does: "edit", path };
+  }
+  if (program === "git") return gitEffect(args);
+  if (program === "find" && args.some((arg) => arg === "-delete" || arg === "sed") && args.includes("-i")) {
+    return { does: "edit", path: null };
+  }
+  if (SEARCHERS.has(program)) return { does: "search" };
+  if (READERS.has(program)) return { does: "read" };
+  if (program === "" || SILENT.has(program)) return { does: "nothing" };
+  return EDITORS.has(program) ? { does: "edit", path: null } : { does: "run" };
+}
+
+export type CommandShape = Pick<CallShape, "kind" | "path" | "writes" | "searches" | "action">;
+
+/** What a command line does. One that both edits and runs something is a run that writes. */
+export function readCommand(command: string, nested = false): CommandShape {
+  const shape: CommandShape = { kind: "other", path: null, writes: false, searches: false, action: "" };
+  let reader = "";
+  for (const { words: all, writesTo } of splitShell(command)) {
+    const [first = "", ...args] = unwrap(all);
+    const program = first.slice(first.lastIndexOf("/") + 1);
+    if (!nested && SHELLS.has(program) && /^-l?c$/.test(args[0] ?? "")) return readCommand(args[1] ?? "", true);
+
+    const effect = effectOf(program, args);
+    const written = effect.does === "edit" ? effect.path : writesTo.find(isWork);
+    // A check's output saved to a text file is a report, not a change.
+    const isReport = effect.does === "run" && /\.(?:txt|xml)$/.test(written ?? "");
+    if (written !== undefined && !isReport) {
+      shape.writes = true;
+      shape.path = written ?? shape.path;
+    }
+    if (effect.does === "run") {
+      shape.kind = "run";
+      shape.action = [program, ...args.filter((arg) => !arg.startsWith("-")).slice(0, 3)].join(" ");
+      shape.writes ||= rewritesSources(program, args);
+    } else if (effect.does === "read" || effect.does === "search") {
+      shape.searches ||= effect.does === "search";
+      if (reader === "" && effect.does === "read" && program !== "git" && !shape.writes) {
+        shape.path = args.findLast((arg) => /^[^-].{0,300}\.\w{1,8}$/.test(arg)) ?? null;
+      }
+      reader ||= program;
+    }
+  }
+  if (shape.kind === "run") return { ...shape, searches: false, writes: shape.writes || WRITES_A_FILE.test(command) };
+  if (shape.writes) return { ...shape, kind: "edit", searches: false, action: "edit" };
+  return { ...shape, kind: reader ? "read" : "other", action: reader };
+}

@@ -1,0 +1,126 @@
+import { clip, head } from "@/lib/protocol/text";
+import { type Fields, isFields, plainName, unwrapJson } from "./json";
+import { readCommand } from "./read-command";
+import type { CallShape } from "./step";
+
+const LABEL_LENGTH = 120;
+
+// Fields, by their plain names
+const COMMAND = /^(?:command|cmd|commandline|commands|argv|keystrokes)$/;
+const PATH = /^(?:(?:absolute|relative|target|notebook)?(?:file|path|filepath|filename))$/;
+const CHANGE = /^(?:(?:old|new)(?:str|string|text|source|code|content)|filetext|patch|patchtext|diff|edits|codeedit)$/;
+const BODY = /^(?:content|contents|text|replacement|changes)$/;
+const QUERY = /^(?:query|q|pattern|regex|keywords?|searchterm|term|glob|url)$/;
+
+// Words in a tool's name, for calls whose input does not settle it
+const BOOKKEEPING = /\b(?:todos?|todowrite|plan|memory|think|stdin|message|comment|issue|task|scratchpad)\b/;
+const EDITS = /\b(?:edit|multiedit|write|patch|replace|insert|append|revert|undo|rewrite)\b/;
+const EDITS_A_FILE = /\b(?:create|delete|remove|update|modify|change|move|rename|save|apply|editor)\b/;
+const SEARCHES = /\b(?:search|websearch|grep|glob|find|lookup|query)\b/;
+const READS = /\b(?:read|view|open|cat|ls|list|get|show|fetch|webfetch|extract|scroll|goto|browse|visit|inspect)\b/;
+const SHELL = /\b(?:bash|sh|shell|powershell|terminal|exec|cmd|command)\b/;
+const RUNS = /\b(?:run|execute|tests?|lint|build|check|eval|evaluate|compile|verify|python|ipython|pytest)\b/;
+
+const PATCH = /^(?:\*\*\* Begin Patch|<{5,9} SEARCH|diff --git |@@ -\d)/m;
+const PATCHED_FILE = /^(?:\*\*\* (?:Update|Add|Delete) File: |\+\+\+ (?:b\/)?)(\S{1,300})/m;
+const FILE_NAME = /(?:^|\s)([\w./-]{1,200}\.[a-zA-Z]\w{0,7})(?=\s|$)/;
+const COMMON_PROGRAM = /^(?:\.\/|(?:cd|git|npm|npx|pnpm|yarn|node|python3?|pytest|pip|cargo|go|make|mvn|curl|sed) )/;
+
+const wordsOf = (name: string) =>
+  name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[^a-zA-Z]+/g, " ")
+    .toLowerCase();
+
+const oneLine = (text: string) => clip(head(text.trim(), 600).replace(/\s+/g, " "), LABEL_LENGTH);
+
+function field(fields: Fields, name: RegExp): unknown {
+  const found = Object.keys(fields).find((key) => name.test(plainName(key)) && fields[key] != null);
+  return found === undefined ? undefined : fields[found];
+}
+
+function asText(value: unknown): string | null {
+  if (typeof value === "string") return value;
+  return Array.isArray(value) && value.every((item) => typeof item === "string") ? value.join(" ") : null;
+}
+
+/** A string as it is; an argv array as the line that a person would have typed. */
+function asCommand(value: unknown): string | null {
+  if (!Array.isArray(value) || asText(value) === null) return asText(value);
+  if (value.length === 3 && /^-l?c$/.test(value[1]) && /sh$/.test(value[0])) return value[2];
+  return value.map((arg) => (/[\s;|&<>()]/.test(arg) && value.length > 1 ? JSON.stringify(arg) : arg)).join(" ");
+}
+
+function kindByName(name: string, hasPath: boolean): CallShape["kind"] {
+  if (BOOKKEEPING.test(name)) return "other";
+  if (EDITS.test(name)) return "edit";
+  if (SEARCHES.test(name) || READS.test(name)) return "read";
+  if (EDITS_A_FILE.test(name) && (hasPath || /\b(?:files?|editor)\b/.test(name))) return "edit";
+  return SHELL.test(name) || RUNS.test(name) ? "run" : "other";
+}
+
+function toolShape(tool: string, kind: CallShape["kind"], path: string | null, argument: string | null): CallShape {
+  const shown = oneLine(argument ?? "");
+  return {
+    kind,
+    command: null,
+    path,
+    label: shown === tool || shown.startsWith(`${tool} `) ? shown : oneLine(`${tool} ${shown}`),
+    writes: kind === "edit",
+    searches: kind === "read" && SEARCHES.test(wordsOf(tool)),
+    action: kind === "edit" ? "edit" : tool,
+  };
+}
+
+function commandShape(tool: string, command: string): CallShape {
+  const shape = readCommand(command);
+  // The folder is the least telling part of a command, and often the longest.
+  const label = oneLine(command.replace(/^cd \S{1,300} && /, "")) || tool;
+  return { ...shape, command, label, action: shape.action || tool };
+}
+
+function textShape(tool: string, text: string): CallShape {
+  const name = wordsOf(tool);
+  const path = PATCHED_FILE.exec(text)?.[1] ?? FILE_NAME.exec(head(text, 300))?.[1] ?? null;
+  const kind = kindByName(name, path !== null);
+  if (BOOKKEEPING.test(name)) return toolShape(tool, kind, null, text);
+  if (text.startsWith("*** Begin Patch") || kind === "edit") return toolShape(tool, "edit", path, path);
+  if (SHELL.test(name)) return commandShape(tool, text);
+  if (kind === "read") return toolShape(tool, kind, path, text);
+  if (COMMON_PROGRAM.test(text) || (kind === "other" && text.startsWith(`${tool} `))) return commandShape(tool, text);
+  if (PATCH.test(text)) return toolShape(tool, "edit", path, path);
+  // Several lines for a tool that runs things are a program, not a command line.
+  if (kind === "run" && !text.trim().includes("\n")) return { ...commandShape(tool, text), kind };
+  return toolShape(tool, kind, null, text);
+}
+
+function fieldsShape(tool: string, fields: Fields): CallShape {
+  const name = wordsOf(tool);
+  const path = asText(field(fields, PATH));
+  const command = asCommand(field(fields, COMMAND));
+  // An editor with several verbs: {command: "view", path}.
+  const verb = command !== null && path !== null && !SHELL.test(name) && /^\w+$/.test(command) ? command : null;
+  if (command !== null && verb === null) {
+    return command.startsWith("*** Begin Patch") ? textShape(tool, command) : commandShape(tool, command);
+  }
+
+  const query = asText(field(fields, QUERY));
+  const patch = Object.values(fields).find((value) => typeof value === "string" && PATCH.test(head(value, 200)));
+  let kind = kindByName(verb === null ? name : wordsOf(verb), path !== null);
+  if (kind !== "read" && !BOOKKEEPING.test(name)) {
+    const hasChange = field(fields, CHANGE) !== undefined || (path !== null && field(fields, BODY) !== undefined);
+    if (hasChange || patch !== undefined) kind = "edit";
+    else if (kind === "other" && query !== null) kind = "read";
+  }
+  const file = path ?? (typeof patch === "string" ? (PATCHED_FILE.exec(patch)?.[1] ?? null) : null);
+  const argument = kind === "edit" ? file : (query ?? file ?? asText(Object.values(fields).find(asText)));
+  return toolShape(tool, kind, file, verb === null ? argument : `${verb} ${argument}`);
+}
+
+/** What a call does: from the shape of its input first, and from common verbs in the tool's name after that. */
+export function readShape(tool: string, input: unknown): CallShape {
+  const value = unwrapJson(input);
+  if (isFields(value)) return fieldsShape(tool, value);
+  const text = asCommand(value);
+  return text?.trim() ? textShape(tool, text.trim()) : toolShape(tool, kindByName(wordsOf(tool), false), null, null);
+}
