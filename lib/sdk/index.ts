@@ -1,2 +1,12 @@
+export type { Directive } from "../protocol/directives";
+export type { CheckResult, IdleReason, Outcome } from "../protocol/events";
+export type { AgentRequest, Decision, Question } from "../protocol/requests";
+export type { Answer } from "./answer";
+export type { AskOptions } from "./ask";
+export { type Flushed, Loopwatch, type LoopwatchOptions } from "./client";
 export { type Connection, findConnection } from "./config";
+export type { Controls } from "./controls";
 export { LoopwatchError } from "./errors";
+export type { LoopwatchEvent, RunDetails, RunEvent } from "./event";
+export type { Notice } from "./notice";
+export type { Ask, Run } from "./run";

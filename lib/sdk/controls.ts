@@ -1,0 +1,94 @@
+import type { Directive } from "../protocol/directives";
+
+type Receipt = (id: string, outcome?: { applied: boolean; note: string }) => void;
+
+/**
+ * Directives for an agent that works in steps. A receipt goes out when its directive takes effect, not when it arrives,
+ * so the screen never says "paused" or "delivered" of an agent that works on unaware.
+ */
+export class Controls {
+  readonly #stop = new AbortController();
+  #steers: Directive[] = [];
+  #switches: Directive[] = [];
+  #paused = false;
+  #resting = 0;
+  #onChange: (() => void)[] = [];
+
+  constructor(private readonly receipt: Receipt) {}
+
+  /** Aborts when a person stops the run. */
+  get stopped(): AbortSignal {
+    return this.#stop.signal;
+  }
+
+  accept(directive: Directive): void {
+    switch (directive.kind) {
+      case "steer":
+        this.#steers.push(directive);
+        break;
+      case "pause":
+      case "resume":
+        this.#switches.push(directive);
+        if (this.#resting > 0) this.#applySwitches();
+        break;
+      case "stop":
+        this.receipt(directive.id);
+        this.#stop.abort(directive);
+        break;
+      default:
+        this.receipt(directive.id, { applied: false, note: `This agent does not know "${directive.kind}".` });
+    }
+    this.#wake();
+  }
+
+  /** Call it before each step. It holds while the run is paused, and returns at once when the run is stopped. */
+  async checkpoint(signal?: AbortSignal): Promise<void> {
+    const wake = () => this.#wake();
+    signal?.addEventListener("abort", wake);
+    await this.resting(async () => {
+      while (this.#paused && !this.stopped.aborted && !signal?.aborted) {
+        await new Promise<void>((resolve) => this.#onChange.push(resolve));
+      }
+    });
+    signal?.removeEventListener("abort", wake);
+  }
+
+  /** Wraps a wait in which the agent takes no step, such as for a person. A pause then takes effect at once. */
+  async resting<T>(wait: () => Promise<T>): Promise<T> {
+    this.#resting++;
+    try {
+      this.#applySwitches();
+      return await wait();
+    } finally {
+      this.#resting--;
+    }
+  }
+
+  /** What people have told the agent since the last call. Hand it to the agent: it now counts as delivered. */
+  takeSteers(): string[] {
+    return this.#steers.splice(0).map((steer) => {
+      this.receipt(steer.id);
+      return steer.text ?? "";
+    });
+  }
+
+  /** Declines what never took effect, and releases a step that a pause still holds. */
+  close(): void {
+    for (const { id } of [...this.#steers.splice(0), ...this.#switches.splice(0)]) {
+      this.receipt(id, { applied: false, note: "The run ended before the agent's next step." });
+    }
+    this.#paused = false;
+    this.#wake();
+  }
+
+  #applySwitches(): void {
+    for (const { id, kind } of this.#switches.splice(0)) {
+      this.#paused = kind === "pause";
+      this.receipt(id);
+    }
+  }
+
+  #wake(): void {
+    for (const resolve of this.#onChange.splice(0)) resolve();
+  }
+}

@@ -1,0 +1,133 @@
+import { createHash, randomUUID } from "node:crypto";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Connection } from "./config";
+import { codeOf } from "./errors";
+
+/** Far below the server's limits, and below the 1 MB that a proxy commonly allows. */
+export const BATCH = { events: 1000, bytes: 900_000 } as const;
+
+const ABANDONED_AFTER_MS = 60_000;
+const MOST_BYTES_IN_MEMORY = 64 * 1024 * 1024;
+const WRITER = randomUUID().slice(0, 8);
+let lastTime = 0;
+let written = 0;
+
+/** A folder for each server and token, so that events reach only the project that they were meant for. */
+export function spoolFolder({ url, token }: Connection): string {
+  const owner = createHash("sha256").update(`${url}\n${token}`).digest("hex").slice(0, 24);
+  return join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "loopwatch", "spool", owner);
+}
+
+/**
+ * Events that the server has not confirmed, in JSON Lines files that never change and whose names sort by age.
+ * There is no lock to go stale: any process may send any file, since the server ignores a repeated event.
+ */
+export class Spool {
+  /** This process's own files. It sends them even if another process already has, and so hears the server's reply. */
+  readonly #held = new Map<string, { lines: string[]; bytes: number; onDisk: boolean }>();
+  #heldBytes = 0;
+  readonly #unusable = new Set<string>();
+
+  /** With no folder, events are kept in memory only. */
+  constructor(
+    readonly folder: string | null,
+    private readonly onFault: (error: unknown) => void = () => {},
+  ) {}
+
+  /** Where events that the server will never take are kept, each with the reason. */
+  get rejectedFile(): string | null {
+    return this.folder && `${this.folder}.rejected.jsonl`;
+  }
+
+  /** Whether everything that waits would outlive this process. */
+  get durable(): boolean {
+    return [...this.#held.values()].every((file) => file.onDisk);
+  }
+
+  add(lines: string[]): void {
+    let file: string[] = [];
+    let bytes = 0;
+    for (const line of lines) {
+      const size = Buffer.byteLength(line);
+      if (file.length > 0 && (file.length === BATCH.events || bytes + size > BATCH.bytes)) {
+        this.#write(file, bytes);
+        [file, bytes] = [[], 0];
+      }
+      file.push(line);
+      bytes += size;
+    }
+    if (file.length > 0) this.#write(file, bytes);
+  }
+
+  /** The waiting files, oldest first. */
+  list(): string[] {
+    const onDisk = this.#tryDisk((folder) => readdirSync(folder)) ?? [];
+    // A draft whose writer was killed still holds whole lines.
+    const abandoned = (name: string) => Date.now() - Number.parseInt(name, 10) > ABANDONED_AFTER_MS;
+    const ready = onDisk.filter((name) => name.endsWith(".jsonl") || (name.endsWith(".draft") && abandoned(name)));
+    return [...new Set([...ready, ...this.#held.keys()])].filter((name) => !this.#unusable.has(name)).sort();
+  }
+
+  /** Null if the file is gone or cannot be read. */
+  read(name: string): string[] | null {
+    const lines =
+      this.#held.get(name)?.lines ?? this.#tryDisk((folder) => readFileSync(join(folder, name), "utf8").split("\n"));
+    return lines?.filter(Boolean) ?? null;
+  }
+
+  remove(name: string): void {
+    this.#forget(name);
+    try {
+      if (this.folder) rmSync(join(this.folder, name), { force: true });
+    } catch (error) {
+      // Otherwise a file that cannot be deleted would be sent with every batch.
+      this.#unusable.add(name);
+      this.onFault(error);
+    }
+  }
+
+  setAside(line: string, error: string): void {
+    const path = this.rejectedFile;
+    if (path) this.#tryDisk(() => appendFileSync(path, `${JSON.stringify({ error, line })}\n`, { mode: 0o600 }));
+  }
+
+  #write(lines: string[], bytes: number): void {
+    lastTime = Math.max(lastTime, Date.now());
+    const name = `${String(lastTime).padStart(15, "0")}-${WRITER}-${String(written++).padStart(10, "0")}`;
+    let onDisk = false;
+    try {
+      if (this.folder) {
+        const path = join(this.folder, name);
+        mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+        writeFileSync(`${path}.draft`, `${lines.join("\n")}\n`, { mode: 0o600 });
+        renameSync(`${path}.draft`, `${path}.jsonl`);
+        onDisk = true;
+      }
+    } catch (error) {
+      this.onFault(error);
+    }
+    if (this.#heldBytes + bytes <= MOST_BYTES_IN_MEMORY) {
+      this.#held.set(`${name}.jsonl`, { lines, bytes, onDisk });
+      this.#heldBytes += bytes;
+    } else if (!onDisk) {
+      this.onFault(new Error("64 MiB of events are waiting in memory, so newer ones are being dropped"));
+    }
+  }
+
+  #forget(name: string): void {
+    this.#heldBytes -= this.#held.get(name)?.bytes ?? 0;
+    this.#held.delete(name);
+  }
+
+  #tryDisk<T>(work: (folder: string) => T): T | null {
+    try {
+      return this.folder ? work(this.folder) : null;
+    } catch (error) {
+      // Nothing was spooled yet, or another process has sent the file.
+      if (codeOf(error) !== "ENOENT") this.onFault(error);
+      return null;
+    }
+  }
+}
