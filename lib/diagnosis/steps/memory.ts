@@ -1,20 +1,50 @@
+import { cycling } from "../detectors/cycling";
+import { editChurn } from "../detectors/edit-churn";
+import { fruitless } from "../detectors/fruitless";
+import { repeating } from "../detectors/repeating";
+import { sameError } from "../detectors/same-error";
+import { sameFailure } from "../detectors/same-failure";
 import type { Signal } from "../signal";
+import { remember, type Trace } from "./history";
+import { advance, type OpenTrouble } from "./open-trouble";
+import { type Ledger, newLedger, recordOutcome } from "./outcomes";
 import type { Step } from "./step";
+import type { Detector } from "./trouble";
+
+/** The most specific first: where several see one trouble, the first names it. */
+const DETECTORS: Detector[] = [sameFailure, repeating, sameError, editChurn, fruitless, cycling];
 
 /** Plain, bounded JSON: it is stored with the run. */
 export interface StepMemory {
-  steps: number;
+  recent: Trace[];
+  ledger: Ledger;
+  /** A person has spoken since the last step. */
+  asked: boolean;
+  open: OpenTrouble | null;
 }
 
-export const newStepMemory = (): StepMemory => ({ steps: 0 });
+export const newStepMemory = (): StepMemory => ({ recent: [], ledger: newLedger(), asked: false, open: null });
 
-export function observeStep(memory: StepMemory, _step: Step): void {
-  memory.steps += 1;
+export function observeStep(memory: StepMemory, step: Step): void {
+  const trace = remember(memory.recent, step, memory.asked);
+  const scene = { step, trace, recent: memory.recent, outcome: recordOutcome(memory.ledger, step, trace) };
+  memory.asked = false;
+  memory.open = advance(
+    memory.open,
+    scene,
+    DETECTORS.flatMap((detect) => detect(scene) ?? []),
+  );
 }
 
-/** Something between steps: a person spoke, an iteration began, or a reported verdict passed or improved. */
-export function observeBreak(_memory: StepMemory, _kind: "user" | "iteration" | "progress"): void {}
+/**
+ * Something between steps: a person spoke, an iteration began, or a reported verdict passed or improved.
+ * Only progress wipes the slate, because a loop that prompts its agent afresh each time can be stuck all the same.
+ */
+export function observeBreak(memory: StepMemory, kind: "user" | "iteration" | "progress"): void {
+  if (kind === "user") memory.asked = true;
+  if (kind === "progress") Object.assign(memory, newStepMemory());
+}
 
-export function stepSignals(_memory: StepMemory): Signal[] {
-  return [];
+export function stepSignals(memory: StepMemory): Signal[] {
+  return memory.open ? [memory.open.signal] : [];
 }

@@ -56,6 +56,7 @@ export function readStep(call: ToolCall): Step {
     resultKey: fingerprint(result.text + result.data),
     foundNothing,
     polls: isPoll(call.tool, shape, lines, failed),
-    durationMs: call.durationMs ?? null,
+    blank: call.input === undefined && call.output === undefined,
+    silent: lines.length === 0,
   };
 }

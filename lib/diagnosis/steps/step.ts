@@ -62,5 +62,8 @@ export interface Step extends CallShape {
   foundNothing: boolean;
   /** It looks like waiting for something: a sleep, a status query, a reply of "still running". */
   polls: boolean;
-  durationMs: number | null;
+  /** Neither input nor output was reported, so it cannot be told from any other call of its tool. */
+  blank: boolean;
+  /** It printed nothing. */
+  silent: boolean;
 }

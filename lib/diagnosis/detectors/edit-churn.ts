@@ -1,0 +1,3 @@
+import type { Detector } from "../steps/trouble";
+
+export const editChurn: Detector = () => null;

@@ -1,0 +1,43 @@
+import { adviceForError } from "../steps/advice";
+import { distinct, since, type Trace } from "../steps/history";
+import { code, type Detector, traced } from "../steps/trouble";
+
+const WINDOW = 16;
+const WARNING = 4;
+const STUCK = 5;
+/** An agent that cannot land an edit can do nothing else either. */
+const STUCK_EDITS_IN_A_ROW = 4;
+
+/** One error, whatever the arguments, with no success of the same kind in between. */
+export const sameError: Detector = ({ step, trace, recent }) => {
+  const { failure } = step;
+  if (!failure?.line || trace.excused || (step.polls && trace.times > 1)) return null;
+
+  const window = recent.slice(-WINDOW);
+  const actions = new Set(window.filter((other) => other.error === trace.error).map((other) => other.action));
+  // A check that fails again after an edit is same_failure's to judge.
+  const breaksRun = (other: Trace) =>
+    (!other.error && actions.has(other.action)) || (other.edited === true && (failure.isCheck || !other.error));
+  const hits = since(window, breaksRun).filter((other) => other.error === trace.error);
+  const calls = distinct(hits, (hit) => hit.call);
+  if (hits.length < WARNING || (calls < 2 && step.kind !== "edit")) return null;
+
+  const inARow = since(window, (other) => other.error !== trace.error).length;
+  const stuck = hits.length >= STUCK || (step.kind === "edit" && inARow >= STUCK_EDITS_IN_A_ROW);
+  const noun = step.kind === "edit" ? "edits" : step.command === null ? "calls" : "commands";
+  return {
+    signal: {
+      reason: "same_error",
+      cause: failure.gist,
+      level: stuck ? "stuck" : "warning",
+      summary: `${hits.length} ${noun} have failed with ${code(failure.line)}, the latest being ${code(step.label)}.`,
+      quote: failure.line,
+      ...adviceForError(step),
+      suggestedSteer: `Your ${noun} keep failing with ${code(failure.line)}, whatever the arguments. Find the cause before you try another, and tell me if it is out of your hands.`,
+      ...traced(hits, trace),
+    },
+    marks: [failure.gist],
+    cures: [...actions],
+    fadesAfter: step.kind === "edit" ? 8 : 3,
+  };
+};

@@ -1,0 +1,69 @@
+import { clip } from "@/lib/protocol/text";
+import type { Moment } from "../signal";
+import { digest } from "./fingerprint";
+import type { Step } from "./step";
+
+/** Three laps of the longest cycle, and a little more. */
+const KEPT = 32;
+const POLL_GAP_MS = 20_000;
+const SLOW_GAP_MS = 60_000;
+
+/** What is remembered of a step. Flags are left out when false, to keep the stored run small. */
+export interface Trace {
+  moment: Moment;
+  label: string;
+  kind: Step["kind"];
+  /** Digests: of the call, of the call with its result, and of the action. */
+  call: string;
+  pair: string;
+  action: string;
+  /** How often this call has had this result, each time within memory of the last. */
+  times: number;
+  /** The gist of its error, if it failed. */
+  error?: string;
+  edited?: true;
+  foundNothing?: true;
+  polls?: true;
+  /** There is a good reason to do it again: time has passed, or a person asked. */
+  excused?: true;
+}
+
+/** It has been done before, with the same result, and for no good reason. */
+export const isStale = (trace: Trace): boolean => trace.times > 1 && !trace.excused;
+
+function hasWaited(step: Step, earlier: Trace, previous: Trace): boolean {
+  if (step.polls) return step.moment.at - earlier.moment.at >= POLL_GAP_MS;
+  // A slow failure is still a failure, and a slow edit is no way to wait.
+  return !step.failure && !step.writes && step.moment.at - previous.moment.at >= SLOW_GAP_MS;
+}
+
+export function remember(recent: Trace[], step: Step, asked: boolean): Trace {
+  const pair = digest(step.callKey + (step.failure?.key ?? step.resultKey));
+  const earlier = recent.findLast((trace) => trace.pair === pair);
+  const previous = recent.at(-1);
+  const trace: Trace = {
+    moment: step.moment,
+    label: clip(step.label, 48),
+    kind: step.kind,
+    call: step.callKey,
+    pair,
+    action: digest(step.action),
+    times: (earlier?.times ?? 0) + 1,
+  };
+  if (step.failure) trace.error = step.failure.gist;
+  if (step.edited) trace.edited = true;
+  if (step.foundNothing) trace.foundNothing = true;
+  if (step.polls) trace.polls = true;
+  if (step.blank || (asked && !step.failure) || (earlier && previous && hasWaited(step, earlier, previous))) {
+    trace.excused = true;
+  }
+  recent.push(trace);
+  if (recent.length > KEPT) recent.shift();
+  return trace;
+}
+
+/** The traces after the last one that `ends` matches. */
+export const since = (recent: Trace[], ends: (trace: Trace) => boolean): Trace[] =>
+  recent.slice(recent.findLastIndex(ends) + 1);
+
+export const distinct = <T>(items: T[], key: (item: T) => unknown): number => new Set(items.map(key)).size;
