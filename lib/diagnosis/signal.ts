@@ -26,3 +26,9 @@ export interface Signal {
   /** Where the trouble began. */
   since: Moment;
 }
+
+/** A signal that holds from `due` on, by the server's clock, unless something happens first. 0 is at once. */
+export interface TimedSignal {
+  due: number;
+  signal: () => Signal;
+}

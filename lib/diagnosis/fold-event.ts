@@ -1,0 +1,127 @@
+import type { EventOf, KnownEvent } from "@/lib/protocol/events";
+import { readMoment } from "@/lib/protocol/moment";
+import type { Verdict } from "@/lib/protocol/runs";
+import { clip } from "@/lib/protocol/text";
+import { finish, learnFacts, noteEdit, reopen } from "./life";
+import type { EventEntry } from "./log";
+import { observeCheckStep, observeMetric, observeVerdict } from "./progress/memory";
+import type { Moment } from "./signal";
+import type { RunState } from "./state";
+import { newStepMemory, observeBreak, observeStep, stepSignals } from "./steps/memory";
+import { readStep } from "./steps/read-step";
+import { abandonTools, finishTool, startTool } from "./tools";
+import { addUsage, bestSource } from "./usage";
+
+/** These trail in after a run has ended, and do not reopen it. */
+export const PASSIVE_TYPES: ReadonlySet<string> = new Set(["verdict", "usage", "receipt", "heartbeat"]);
+
+function hear(run: RunState, entry: EventEntry): void {
+  const { source = "live", type } = entry.body;
+  if (!run.sources.includes(source)) run.sources.push(source);
+  if (source === "import") return;
+  const { clock } = run;
+  if (entry.receivedAt >= (clock.lastHeard?.at ?? 0)) clock.lastHeard = { id: entry.id, at: entry.receivedAt };
+  clock.quietFrom = Math.max(clock.quietFrom, entry.receivedAt);
+  if (type !== "heartbeat") clock.busyFrom = Math.max(clock.busyFrom, entry.receivedAt);
+}
+
+function takeBreak(run: RunState, kind: Parameters<typeof observeBreak>[1]): void {
+  observeBreak(run.steps, kind);
+  run.signals.steps = stepSignals(run.steps);
+}
+
+function beginTurn(run: RunState, kind: "user" | "iteration"): void {
+  run.idle = null;
+  abandonTools(run.tools);
+  takeBreak(run, kind);
+}
+
+function goIdle(run: RunState, event: EventOf<"run.idle">, since: Moment, receivedAt: number): void {
+  abandonTools(run.tools);
+  // The harness reports the end of a turn after the agent gave its reason for ending it.
+  if (run.idle && event.reason === "unexplained") return;
+  const message = event.message ? clip(event.message, 2000) : null;
+  const until = event.until === undefined ? null : (readMoment(event.until)?.at ?? null);
+  // Saying it again does not make the trouble any younger.
+  const began = run.idle?.reason === event.reason ? run.idle : { since, receivedAt };
+  run.idle = { reason: event.reason, message, until, since: began.since, receivedAt: began.receivedAt };
+}
+
+function takeStep(run: RunState, event: EventOf<"tool.finished">, moment: Moment): Verdict | null {
+  const started = finishTool(run.tools, event);
+  // The call that announced the idleness ends after it.
+  if (!started) run.idle = null;
+  const { tool, output, ok, exitCode } = event;
+  const durationMs = event.durationMs ?? (started && moment.at - started.since.at);
+  const step = readStep({ moment, tool, input: event.input ?? started?.input, output, ok, exitCode, durationMs });
+  if (bestSource(run.tools.calls) !== (event.source ?? "live")) return null;
+  if (step.edited) noteEdit(run, moment);
+  observeStep(run.steps, step);
+  run.signals.steps = stepSignals(run.steps);
+  return observeCheckStep(run.progress, step);
+}
+
+/** Applies one of the harness's events, and gives the verdict that it amounts to, if any. */
+export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Verdict | null {
+  run.eventCount += 1;
+  run.lastEvent = moment;
+  hear(run, entry);
+  // Ingest has checked every event of a known type. Others match no case below.
+  const event = entry.body as KnownEvent;
+  if (!PASSIVE_TYPES.has(event.type) && event.type !== "run.finished") reopen(run, moment);
+  if (entry.superseded) return null;
+
+  if (event.type === "tool.started" || event.type === "tool.finished") {
+    const source = event.source ?? "live";
+    const firstOfBetterSource = !run.tools.calls[source] && bestSource({ ...run.tools.calls, [source]: 1 }) === source;
+    // It may tell the same steps again, which would look like repetition.
+    if (firstOfBetterSource && bestSource(run.tools.calls)) run.steps = newStepMemory();
+  }
+
+  switch (event.type) {
+    case "run.started":
+      run.idle = null;
+      learnFacts(run, event);
+      break;
+    case "run.idle":
+      goIdle(run, event, moment, entry.receivedAt);
+      break;
+    case "run.finished":
+      finish(run, event.outcome, event.summary, moment);
+      break;
+    case "iteration.started":
+      run.iteration = event.n ?? (run.iteration ?? 0) + 1;
+      beginTurn(run, "iteration");
+      break;
+    case "node.started":
+      run.idle = null;
+      break;
+    case "tool.started":
+      run.idle = null;
+      startTool(run.tools, event, moment);
+      break;
+    case "tool.finished":
+      return takeStep(run, event, moment);
+    case "message":
+      if (event.role === "user") beginTurn(run, "user");
+      else if (event.text.trim()) run.lastWords = clip(event.text, 2000);
+      break;
+    case "verdict": {
+      const verdict = observeVerdict(run.progress, event, moment, run.facts);
+      const improved = verdict.checks.some((check) => check.fixed.length > check.broke.length);
+      if (verdict.ok || improved) takeBreak(run, "progress");
+      return verdict;
+    }
+    case "metric":
+      observeMetric(run.progress, event, moment);
+      break;
+    case "usage":
+      addUsage(run.usage, event);
+      run.facts.model ??= event.model;
+      break;
+    case "heartbeat":
+      for (const open of run.tools.open) open.beating = true;
+      break;
+  }
+  return null;
+}

@@ -1,0 +1,77 @@
+import type { Reason, Verdict } from "@/lib/protocol/runs";
+import { timePartUntil } from "./activity";
+import { clockSignals } from "./clock";
+import { type FindingRecord, type Mark, reconcile } from "./findings";
+import { foldEvent, PASSIVE_TYPES } from "./fold-event";
+import { foldNote } from "./fold-note";
+import type { LogEntry, NoteEntry } from "./log";
+import { verdictSignals } from "./progress/memory";
+import type { Signal } from "./signal";
+import type { RunState } from "./state";
+import { bookTime } from "./time";
+import { usageOf } from "./usage";
+
+/** Doubts about a result still matter once the run has ended. Being stuck does not. */
+const OUTLIVES_THE_RUN: ReadonlySet<Reason> = new Set<Reason>([
+  "empty_pass",
+  "tests_dropped",
+  "unverified_claim",
+  "broken_environment",
+  "check_bypassed",
+]);
+
+/** History that leaves the bounded state, to be stored as rows. */
+export interface Emitted {
+  verdict: Verdict | null;
+  cleared: FindingRecord[];
+}
+
+function signalsOf(run: RunState): Signal[] {
+  const all = [...run.signals.steps, ...run.signals.verdicts, ...clockSignals(run)];
+  return run.finish ? all.filter((signal) => OUTLIVES_THE_RUN.has(signal.reason)) : all;
+}
+
+/** Whether the entry says something about how the time up to it was spent. */
+function marksTime(run: RunState, entry: LogEntry): boolean {
+  if (entry.origin === "event") {
+    return !run.finish || !(PASSIVE_TYPES.has(entry.body.type) || entry.body.type === "run.finished");
+  }
+  const note = entry.body;
+  if (note.type === "request.opened") return note.blocking;
+  if (run.finish) return false;
+  return note.type === "request.closed" ? note.blocking : note.type === "directive.applied";
+}
+
+/**
+ * Spooled events are dated before a deadline that fired while they were on their way. The alarm did ring, so it
+ * stays in the history: raised by the clock, and cleared by the event that was heard since.
+ */
+function replayAlarm(run: RunState, entry: NoteEntry, mark: Mark): FindingRecord[] {
+  const heard = run.clock.lastHeard;
+  if (entry.body.type !== "clock" || !heard || heard.at <= entry.receivedAt) return [];
+  const then = { ...run, clock: { ...run.clock, quietFrom: entry.body.quietFrom } };
+  return [
+    ...reconcile(run, signalsOf(then), mark),
+    ...reconcile(run, signalsOf(run), { ...mark, by: heard.id, at: heard.at }),
+  ];
+}
+
+/** Folds the next entry of a run's log into its state, in place. Depends on nothing but the two. */
+export function fold(run: RunState, entry: LogEntry): Emitted {
+  run.position += 1;
+  run.place = { at: entry.at, seq: entry.seq, n: entry.n };
+  if (marksTime(run, entry)) {
+    run.startedAt ??= entry.at;
+    bookTime(run.time, entry.at, timePartUntil(run, entry.at));
+  }
+
+  const moment = { id: entry.id, at: entry.at, costUsd: usageOf(run.usage).costUsd };
+  const mark = { ...moment, by: entry.origin === "event" ? entry.id : null };
+  let verdict: Verdict | null = null;
+  if (entry.origin === "event") verdict = foldEvent(run, entry, moment);
+  else foldNote(run, entry, moment);
+  run.signals.verdicts = verdictSignals(run.progress);
+
+  const replayed = entry.origin === "server" ? replayAlarm(run, entry, mark) : [];
+  return { verdict, cleared: [...replayed, ...reconcile(run, signalsOf(run), mark)] };
+}

@@ -1,0 +1,48 @@
+import type { EventOf, Outcome } from "@/lib/protocol/events";
+import { clip } from "@/lib/protocol/text";
+import { observeEdit, observeFinish } from "./progress/memory";
+import type { Moment } from "./signal";
+import type { RunState } from "./state";
+import { newStepMemory } from "./steps/memory";
+import { abandonTools } from "./tools";
+
+const TEXT_FACTS = ["title", "goal", "task", "harness", "model", "host", "repo", "branch", "commit", "url"] as const;
+const LIMIT_NAMES = ["iterations", "tokens", "costUsd", "minutes"] as const;
+
+export function learnFacts({ facts }: RunState, event: EventOf<"run.started">): void {
+  for (const field of TEXT_FACTS) {
+    const value = event[field];
+    if (value?.trim()) facts[field] = clip(value, field === "goal" ? 4000 : 1000);
+  }
+  for (const limit of LIMIT_NAMES) facts.limits[limit] = event.limits?.[limit] ?? facts.limits[limit];
+  facts.unattended = event.unattended ?? facts.unattended;
+  facts.quietSeconds = event.quietSeconds ?? facts.quietSeconds;
+  if (event.parent !== event.run) facts.parent ??= event.parent;
+}
+
+export function finish(run: RunState, outcome: Outcome, summary: string | undefined, moment: Moment): void {
+  run.finish = { outcome, summary: summary ? clip(summary, 4000) : null, at: moment.at };
+  run.idle = null;
+  run.paused = false;
+  abandonTools(run.tools);
+  run.steps = newStepMemory();
+  run.signals.steps = [];
+  observeFinish(run.progress, outcome, moment);
+}
+
+export function reopen(run: RunState, moment: Moment): void {
+  if (!run.finish) return;
+  run.finish = null;
+  observeFinish(run.progress, null, moment);
+}
+
+export function noteEdit(run: RunState, moment: Moment): void {
+  run.lastEdit = moment;
+  observeEdit(run.progress, moment);
+}
+
+/** Time that the run spent waiting is not silence. */
+export function restartClock({ clock }: RunState, at: number): void {
+  clock.quietFrom = Math.max(clock.quietFrom, at);
+  clock.busyFrom = Math.max(clock.busyFrom, at);
+}
