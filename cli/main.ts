@@ -1,8 +1,15 @@
 import { Command, CommanderError } from "commander";
 import { LoopwatchError } from "@/lib/sdk/errors";
 import { version } from "../package.json";
+import { registerAsk } from "./ask";
+import { registerEmit } from "./emit/command";
+import { registerIdle } from "./idle";
+import { registerLoop } from "./loop/command";
 import { EXIT, say } from "./output";
+import { registerRun } from "./run";
 import { registerServerCommands } from "./server/commands";
+import { registerVerify } from "./verify";
+import { registerWait } from "./wait";
 
 const program = new Command("loopwatch")
   .description("A review dashboard for AI agents that run unattended.")
@@ -12,6 +19,13 @@ const program = new Command("loopwatch")
   .exitOverride();
 
 registerServerCommands(program);
+registerLoop(program);
+registerRun(program);
+registerVerify(program);
+registerAsk(program);
+registerWait(program);
+registerEmit(program);
+registerIdle(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof LoopwatchError) say(error.message);

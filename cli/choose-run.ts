@@ -1,0 +1,24 @@
+import { randomUUID } from "node:crypto";
+import { LIMITS } from "@/lib/protocol/limits";
+import { LoopwatchError } from "@/lib/sdk";
+
+export const newRunKey = (command: string) => `${command}-${randomUUID().slice(0, 13)}`;
+
+/** The run that a command was told to report to, or was called from. */
+export function existingRun(given: string | undefined): string | undefined {
+  const key = given ?? (process.env.LOOPWATCH_RUN || undefined);
+  if (key && key.length > LIMITS.nameChars) {
+    throw new LoopwatchError("usage", `LOOPWATCH_RUN is longer than ${LIMITS.nameChars} characters.`);
+  }
+  return key;
+}
+
+/** For a command that starts and finishes its run. Inside another such command it must not finish that one's run. */
+export function runToOwn(command: string, given: string | undefined): { key: string; parent: string | undefined } {
+  const parent = process.env.LOOPWATCH_PARENT || undefined;
+  const key = existingRun(given);
+  return { key: key === undefined || key === parent ? newRunKey(command) : key, parent };
+}
+
+/** What a child needs to report to the run that owns it. */
+export const childEnvironment = (key: string) => ({ LOOPWATCH_RUN: key, LOOPWATCH_PARENT: key });
