@@ -5,7 +5,7 @@ const LONGEST = 10;
 const LAPS = 3;
 const FEWEST_STEPS = 8;
 /** Without a fixed order, it takes this many stale steps among the latest. */
-const AIMLESS = { stale: 10, among: 12 };
+const AIMLESS = { stale: 11, among: 16 };
 
 /** The latest steps, as far back as they repeat with this period. */
 function stretch(recent: Trace[], period: number): Trace[] {
@@ -23,9 +23,11 @@ function inOrder(recent: Trace[]): Trace[] | null {
 }
 
 function inAnyOrder(recent: Trace[]): Trace[] | null {
-  const stale = recent.slice(-AIMLESS.among).filter(isStale);
+  const isOld = (trace: Trace) =>
+    isStale(trace) || (trace.error !== undefined && trace.kind !== "run" && !trace.news && !trace.excused);
+  const stale = recent.slice(-AIMLESS.among).filter(isOld);
   const thirdTimes = stale.filter((trace) => trace.times >= LAPS).length;
-  return stale.length >= AIMLESS.stale && thirdTimes * 2 >= AIMLESS.stale ? stale : null;
+  return stale.length >= AIMLESS.stale && thirdTimes >= LAPS ? stale : null;
 }
 
 /** A few calls, over and over, with the same results. */

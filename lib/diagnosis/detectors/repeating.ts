@@ -30,7 +30,7 @@ function wording(
       suggestedSteer: `Stop retrying ${call}: it fails the same way each time. Deal with the cause or take another route, and tell me if you cannot.`,
     };
   }
-  if (step.polls) {
+  if (step.waiting) {
     return {
       summary: `${call} has been polled ${times} times, seconds apart, with nothing new.`,
       layer: "harness",
@@ -52,11 +52,11 @@ export const repeating: Detector = (scene) => {
   const repeats = repeatsOf(scene);
   // Several calls taking turns are a cycle.
   const span = recent.length - recent.indexOf(repeats[0] ?? trace);
-  if (!step.failure && !step.polls && repeats.length * 3 < span * 2) return null;
+  if (!step.failure && !trace.polls && repeats.length * 3 < span * 2) return null;
 
   // A run of repeats that fills the memory goes back further than the memory does.
   const times = span > recent.length - 3 && recent.length >= POLLING.warning ? trace.times : repeats.length;
-  const limits = step.polls ? POLLING : step.failure ? FAILING : SUCCEEDING;
+  const limits = trace.polls ? POLLING : step.failure ? FAILING : SUCCEEDING;
   if (repeats.length === 0 || times < limits.warning) return null;
   return {
     signal: {
@@ -68,7 +68,7 @@ export const repeating: Detector = (scene) => {
       ...traced(repeats, trace),
     },
     marks: [trace.pair],
-    cures: step.failure || step.polls ? [trace.action] : [],
+    cures: step.failure || trace.polls ? [trace.action] : [],
     fadesAfter: 3,
   };
 };

@@ -11,7 +11,7 @@ const STUCK_EDITS_IN_A_ROW = 4;
 /** One error, whatever the arguments, with no success of the same kind in between. */
 export const sameError: Detector = ({ step, trace, recent }) => {
   const { failure } = step;
-  if (!failure?.line || trace.excused || (step.polls && trace.times > 1)) return null;
+  if (!failure?.line || trace.excused || (trace.polls && trace.times > 1)) return null;
 
   const window = recent.slice(-WINDOW);
   const actions = new Set(window.filter((other) => other.error === trace.error).map((other) => other.action));

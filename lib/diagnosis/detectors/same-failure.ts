@@ -1,22 +1,52 @@
+import { formatDuration, plural } from "@/lib/protocol/text";
+import { adviceForFailure } from "../steps/advice";
+import type { Outcome } from "../steps/outcomes";
+import type { Failure, Step } from "../steps/step";
 import { code, type Detector } from "../steps/trouble";
 
-export const sameFailure: Detector = ({ step, trace, outcome }) => {
+const WARNING = 3;
+const STUCK = 5;
+/** Fewer will do when the agent looks at nothing between attempts: it is guessing. */
+const STUCK_BLIND = 3;
+/** More are needed when the check has passed in between. */
+const STUCK_RELAPSING = 6;
+
+function sentence(step: Step, failure: Failure, outcome: Outcome): string {
+  const others = (failure.count ?? 1) - 1;
+  const subject = failure.test
+    ? `The test ${code(failure.test)} ${others > 0 ? `and ${plural(others, "other")} have` : "has"}`
+    : `${code(step.label)} has`;
+  const elapsed = step.moment.at - outcome.since.at;
+  const span = elapsed >= 60_000 ? `, for ${formatDuration(elapsed)}` : "";
+  const relapses = outcome.relapses > 1 ? `, coming back ${outcome.relapses} times` : "";
+  const error = failure.test || !failure.line ? "" : `: ${code(failure.line)}`;
+  const how = failure.line ? "the same way" : "again";
+  return `${subject} failed ${how} after ${plural(outcome.edits, "edit")}${relapses}${span}${error}.`;
+}
+
+/** The agent keeps editing, and the same check keeps failing in the same way. */
+export const sameFailure: Detector = ({ step, outcome }) => {
   const { failure } = step;
-  if (!failure || !outcome || outcome.attempts < 3) return null;
-  const stuck = outcome.attempts >= 5 || outcome.blindAttempts >= 3;
+  if (!failure || !outcome) return null;
+  const relapsing = outcome.relapses >= 2 && outcome.allAttempts >= STUCK_RELAPSING;
+  if (outcome.attempts < WARNING && !relapsing) return null;
+
+  // With no output to compare, the failures may well be getting fewer.
+  const stuck = failure.line !== "" && (relapsing || outcome.attempts >= STUCK || outcome.blindAttempts >= STUCK_BLIND);
   return {
     signal: {
       reason: "same_failure",
       cause: outcome.key,
       level: stuck ? "stuck" : "warning",
-      summary: `${code(step.label)} ${failure.line}`,
-      layer: "loop",
-      advice: "",
+      summary: sentence(step, failure, outcome),
+      quote: failure.line || step.label,
+      ...adviceForFailure(failure),
+      suggestedSteer: `Your edits have not changed how ${code(failure.test ?? step.label)} fails. Stop editing, read the failure and the code that it runs, and state the cause before you change anything else.`,
       evidence: outcome.evidence,
       since: outcome.since,
     },
     marks: [outcome.key],
-    cures: [trace.action],
+    cures: [],
     fadesAfter: 25,
   };
 };

@@ -1,5 +1,5 @@
 import type { Signal } from "../signal";
-import type { Step } from "./step";
+import type { Failure, Step } from "./step";
 
 type Advice = Pick<Signal, "layer" | "advice">;
 
@@ -22,14 +22,29 @@ const HARNESS_FAULTS: [RegExp, string][] = [
     "the environment lacks something that the agent needs. Provide it there.",
   ],
   [
-    /unknown (?:tool|command)|no such tool|pars(?:e|ing)|invalid (?:argument|param|input)|\bformat\b/i,
+    /unknown (?:tool|command)|no such tool|invalid (?:tool|argument|param)|InputValidation/i,
     "the agent's calls do not fit its tools. Make the tool's description and error message say what it expects.",
   ],
 ];
 
+function harnessFault(failure: Failure | null): Advice | null {
+  // A failing test may say anything, "403" included.
+  if (!failure || failure.test !== null || /assert|expected/i.test(failure.line)) return null;
+  const fault = HARNESS_FAULTS.find(([pattern]) => pattern.test(failure.line));
+  return fault ? { layer: "harness", advice: `Mend the harness: ${fault[1]}` } : null;
+}
+
+/** For a check that edits do not move. */
+export function adviceForFailure(failure: Failure): Advice {
+  const advice =
+    "Mend the loop: the edits are missing the cause. Give the agent a lead, or limit its attempts at one failure.";
+  return harnessFault(failure) ?? { layer: "loop", advice };
+}
+
+/** For a call that keeps being refused. */
 export function adviceForError(step: Step): Advice {
-  const fault = HARNESS_FAULTS.find(([pattern]) => pattern.test(step.failure?.line ?? ""));
-  if (fault) return { layer: "harness", advice: `Mend the harness: ${fault[1]}` };
+  const fault = harnessFault(step.failure);
+  if (fault) return fault;
   if (step.kind === "edit") {
     return {
       layer: "harness",

@@ -13,8 +13,9 @@ export interface Trace {
   moment: Moment;
   label: string;
   kind: Step["kind"];
-  /** Digests: of the call, of the call with its result, and of the action. */
+  /** Digests: of the call, of its result, of the two together, and of the action. */
   call: string;
+  result: string;
   pair: string;
   action: string;
   /** How often this call has had this result, each time within memory of the last. */
@@ -22,6 +23,10 @@ export interface Trace {
   /** The gist of its error, if it failed. */
   error?: string;
   edited?: true;
+  /** The digest of the path that it edited. */
+  file?: string;
+  /** No call within memory has had this result. */
+  news?: true;
   foundNothing?: true;
   polls?: true;
   /** There is a good reason to do it again: time has passed, or a person asked. */
@@ -32,20 +37,25 @@ export interface Trace {
 export const isStale = (trace: Trace): boolean => trace.times > 1 && !trace.excused;
 
 function hasWaited(step: Step, earlier: Trace, previous: Trace): boolean {
-  if (step.polls) return step.moment.at - earlier.moment.at >= POLL_GAP_MS;
+  if (step.waiting === "sleeps") return true;
+  if (step.waiting) return step.moment.at - earlier.moment.at >= POLL_GAP_MS;
   // A slow failure is still a failure, and a slow edit is no way to wait.
   return !step.failure && !step.writes && step.moment.at - previous.moment.at >= SLOW_GAP_MS;
 }
 
 export function remember(recent: Trace[], step: Step, asked: boolean): Trace {
-  const pair = digest(step.callKey + (step.failure?.key ?? step.resultKey));
-  const earlier = recent.findLast((trace) => trace.pair === pair);
+  const result = step.failure?.key ?? step.resultKey;
+  const pair = digest(step.callKey + result);
+  // Once the work has changed, reading it or checking it again is a new question.
+  const comparable = step.writes ? recent : since(recent, (trace) => trace.edited === true && !isStale(trace));
+  const earlier = comparable.findLast((trace) => trace.pair === pair);
   const previous = recent.at(-1);
   const trace: Trace = {
     moment: step.moment,
     label: clip(step.label, 48),
     kind: step.kind,
     call: step.callKey,
+    result,
     pair,
     action: digest(step.action),
     times: (earlier?.times ?? 0) + 1,
@@ -53,8 +63,10 @@ export function remember(recent: Trace[], step: Step, asked: boolean): Trace {
   if (step.failure) trace.error = step.failure.gist;
   if (step.edited) trace.edited = true;
   if (step.foundNothing) trace.foundNothing = true;
-  if (step.polls) trace.polls = true;
-  if (step.blank || (asked && !step.failure) || (earlier && previous && hasWaited(step, earlier, previous))) {
+  if (step.waiting === "polls" || step.waiting === "sleeps") trace.polls = true;
+  if (step.edited && step.path !== null) trace.file = digest(step.path);
+  if (!recent.some((other) => other.result === trace.result)) trace.news = true;
+  if (step.opaque || (asked && !step.failure) || (earlier && previous && hasWaited(step, earlier, previous))) {
     trace.excused = true;
   }
   recent.push(trace);

@@ -7,7 +7,7 @@ import { sameFailure } from "../detectors/same-failure";
 import type { Signal } from "../signal";
 import { remember, type Trace } from "./history";
 import { advance, type OpenTrouble } from "./open-trouble";
-import { type Ledger, newLedger, recordOutcome } from "./outcomes";
+import { isLeftBehind, type Ledger, newLedger, recordOutcome } from "./outcomes";
 import type { Step } from "./step";
 import type { Detector } from "./trouble";
 
@@ -27,7 +27,9 @@ export const newStepMemory = (): StepMemory => ({ recent: [], ledger: newLedger(
 
 export function observeStep(memory: StepMemory, step: Step): void {
   const trace = remember(memory.recent, step, memory.asked);
-  const scene = { step, trace, recent: memory.recent, outcome: recordOutcome(memory.ledger, step, trace) };
+  const outcome = recordOutcome(memory.ledger, step, trace);
+  const leftBehind = memory.ledger.outcomes.filter(isLeftBehind).map(({ key }) => key);
+  const scene = { step, trace, recent: memory.recent, outcome, leftBehind };
   memory.asked = false;
   memory.open = advance(
     memory.open,

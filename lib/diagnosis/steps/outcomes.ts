@@ -5,24 +5,30 @@ import type { Step } from "./step";
 
 const KEPT = 8;
 const EVIDENCE = 6;
+/** Other results in a row before this one counts as left behind, and passes in a row before it is forgotten. */
+const LEFT_AFTER = 3;
+const FORGOTTEN_AFTER = 5;
+const TEST_FILE = /(?:^|[/_.-])(?:tests?|spec|repro\w{0,9})(?:[/_.-]|$)/i;
 
 /** One result of running the work, followed for as long as it keeps coming back, however far apart. */
 export interface Outcome {
   key: string;
+  /** The digest of the action that last gave it. */
   action: string;
-  failed: boolean;
   count: number | null;
   since: Moment;
   evidence: string[];
-  /** Times that it came straight after a change to the work. */
+  /** Times that it followed a change to the work, since it was last got past. */
   attempts: number;
-  /** Attempts in a row, with nothing new read or run in between. */
+  /** The latest attempts in a row with nothing new learnt in between. */
   blindAttempts: number;
-  /** Edits since it was first seen. */
+  /** Attempts and edits in all, and the times that it came back after it had been got past. */
+  allAttempts: number;
   edits: number;
-  /** Times that the same action passed in between, and how many of those came since it was last seen. */
   relapses: number;
-  passes: number;
+  /** Since it was last seen: other results of the same action, and how many of them were better. */
+  others: number;
+  better: number;
   /** The ledger's totals when it was last seen. */
   editsThen: number;
   lessonsThen: number;
@@ -31,71 +37,87 @@ export interface Outcome {
 export interface Ledger {
   outcomes: Outcome[];
   edits: number;
-  /** Steps, other than edits, that showed the agent something new. */
+  /** Steps that showed the agent something new. */
   lessons: number;
-  /** Edits since anything was last run. */
+  /** Edits since anything was last run, and whether one of them was to something other than a test. */
   untested: number;
+  triedFix: boolean;
 }
 
-export const newLedger = (): Ledger => ({ outcomes: [], edits: 0, lessons: 0, untested: 0 });
+export const newLedger = (): Ledger => ({ outcomes: [], edits: 0, lessons: 0, untested: 0, triedFix: false });
 
+/** One that keeps coming back is not over at its first absence. */
+export const isLeftBehind = (outcome: Outcome): boolean =>
+  outcome.others >= LEFT_AFTER || (outcome.better > 0 && outcome.relapses < 2);
+
+/** Notes a step. Returns the history of its result, if it ran something. */
 export function recordOutcome(ledger: Ledger, step: Step, trace: Trace): Outcome | null {
   if (step.edited) {
     ledger.edits += 1;
     ledger.untested += 1;
+    ledger.triedFix ||= !TEST_FILE.test(step.path ?? "");
   }
-  const ran = step.kind === "run" || step.failure?.isCheck;
+  const ran = (step.kind === "run" || step.failure?.isCheck) && !step.opaque;
   const outcome = ran ? follow(ledger, step, trace) : null;
-  if (ran) ledger.untested = 0;
-  if (step.kind !== "edit" && trace.times === 1 && !step.failure && !step.silent) ledger.lessons += 1;
-  if (outcome) outcome.lessonsThen = ledger.lessons;
+  if (step.kind !== "edit" && trace.news && !step.failure && !step.silent) ledger.lessons += 1;
+  if (outcome) {
+    outcome.lessonsThen = ledger.lessons;
+    ledger.untested = 0;
+    ledger.triedFix = false;
+  }
   return outcome;
 }
 
-function follow(ledger: Ledger, step: Step, trace: Trace): Outcome | null {
+function follow(ledger: Ledger, step: Step, trace: Trace): Outcome {
   const { failure } = step;
-  const key = failure ? (failure.line ? failure.key : trace.pair) : digest(step.action + step.resultKey);
+  const key = failure?.line ? failure.key : digest(trace.action + (failure ? trace.call : step.resultKey));
   const count = failure?.count ?? null;
   for (const other of ledger.outcomes) {
     if (other.key === key || other.action !== trace.action) continue;
-    other.blindAttempts = 0;
-    if (!failure) other.passes += 1;
+    other.others += 1;
+    if (!failure || (count !== null && count < (other.count ?? 0))) other.better += 1;
   }
 
   const known = ledger.outcomes.find((outcome) => outcome.key === key);
-  const outcome = known ?? {
-    key,
-    action: trace.action,
-    failed: failure !== null,
-    count,
-    since: step.moment,
-    evidence: [],
-    attempts: 0,
-    blindAttempts: 0,
-    edits: 0,
-    relapses: 0,
-    passes: 0,
-    editsThen: ledger.edits,
-    lessonsThen: ledger.lessons,
-  };
-  const changed = known ? ledger.edits > known.editsThen : ledger.untested > 0;
-  if (outcome.lessonsThen < ledger.lessons) outcome.blindAttempts = 0;
-  if (changed) {
+  const outcome = known ?? begin(ledger, key, step);
+  if (outcome.better > 0) {
+    outcome.relapses += 1;
+    outcome.attempts = 0;
+  }
+  if (outcome.others > 0 || outcome.lessonsThen < ledger.lessons) outcome.blindAttempts = 0;
+  // A test that has just been written is meant to fail.
+  if (known ? ledger.edits > known.editsThen : ledger.triedFix) {
     outcome.attempts += 1;
     outcome.blindAttempts += 1;
+    outcome.allAttempts += 1;
+    outcome.edits += known ? ledger.edits - known.editsThen : 1;
   }
-  if (outcome.passes > 0) outcome.relapses += 1;
-  outcome.passes = 0;
-  outcome.action = trace.action;
-  outcome.edits += known ? ledger.edits - known.editsThen : ledger.untested;
-  outcome.editsThen = ledger.edits;
+  Object.assign(outcome, { action: trace.action, count, others: 0, better: 0, editsThen: ledger.edits });
   outcome.evidence = [...outcome.evidence, step.moment.id].slice(-EVIDENCE);
 
-  ledger.outcomes = [...ledger.outcomes.filter((other) => other !== outcome), outcome];
-  if (ledger.outcomes.length > KEPT) {
+  const rest = ledger.outcomes.filter((other) => other !== outcome && other.better < FORGOTTEN_AFTER);
+  if (rest.length >= KEPT) {
     // One-off results go first, so that a spell of exploring does not wipe out a failure that has lasted.
-    const oneOff = ledger.outcomes.slice(0, -3).findIndex((other) => other.evidence.length === 1);
-    ledger.outcomes.splice(Math.max(0, oneOff), 1);
+    const oneOff = rest.slice(0, -2).findIndex((other) => other.evidence.length === 1);
+    rest.splice(Math.max(0, oneOff), 1);
   }
+  ledger.outcomes = [...rest, outcome];
   return outcome;
 }
+
+const begin = (ledger: Ledger, key: string, step: Step): Outcome => ({
+  key,
+  action: "",
+  count: null,
+  since: step.moment,
+  evidence: [],
+  attempts: 0,
+  blindAttempts: 0,
+  allAttempts: 0,
+  edits: 0,
+  relapses: 0,
+  others: 0,
+  better: 0,
+  editsThen: ledger.edits,
+  lessonsThen: ledger.lessons,
+});

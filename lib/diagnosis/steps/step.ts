@@ -36,8 +36,8 @@ export interface Failure {
   line: string;
   /** The work was run and found wanting, as opposed to a call that was refused. */
   isCheck: boolean;
-  /** The first few failing tests, and how many things fail, where the output tells. */
-  tests: string[];
+  /** The first failing test, and how many things fail, where the output tells. */
+  test: string | null;
   count: number | null;
 }
 
@@ -60,10 +60,10 @@ export interface Step extends CallShape {
   resultKey: string;
   /** A search without a match. */
   foundNothing: boolean;
-  /** It looks like waiting for something: a sleep, a status query, a reply of "still running". */
-  polls: boolean;
-  /** Neither input nor output was reported, so it cannot be told from any other call of its tool. */
-  blank: boolean;
+  /** It `sleeps` a good while, `polls` for news, or `probes` something that is not up yet. */
+  waiting: "sleeps" | "polls" | "probes" | null;
+  /** Too little was reported to tell it from another call of its tool. */
+  opaque: boolean;
   /** It printed nothing. */
   silent: boolean;
 }

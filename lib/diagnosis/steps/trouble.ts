@@ -11,6 +11,8 @@ export interface Scene {
   recent: Trace[];
   /** The history of this step's result, if it ran something. */
   outcome: Outcome | null;
+  /** The keys of earlier results that the agent has got past. */
+  leftBehind: string[];
 }
 
 /** A signal, and how to tell when it is over. */

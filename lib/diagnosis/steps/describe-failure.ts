@@ -1,0 +1,75 @@
+import { readCheckOutput } from "@/lib/checks/read-output";
+import { clip } from "@/lib/protocol/text";
+import { digest, fingerprint, withoutDrift } from "./fingerprint";
+import { anyOf, ERROR_LINE, EXCEPTION, EXIT_CODE, isMessage, LISTED, showsFailedCheck } from "./output-lines";
+import type { CallShape, Failure } from "./step";
+
+/** The line that a code frame points at. */
+const POINTED_AT = /^(?:[>!] {1,6}\d{1,7} ?[:|]|\d{1,7}█)/;
+/** Lines that describe a failure, once it is known that there is one. */
+const TELLING = anyOf(
+  [
+    /error|exception|fail|fatal|panic|invalid|denied|refused|cannot|could not|unable|not found|no such|timed out/,
+    /assert|expected|received|undefined|^E {2}|^not ok|^[✗✕×●]|:\d{1,6}:\d{1,4}:? /,
+  ],
+  "i",
+);
+/** A count, a share or a score. */
+const FIGURE = /(?:^|\s)\d{1,5}(?: [a-z]|\/\d|(?:\.\d{1,9})?%)|[:=] {0,9}-?\d{1,5}(?:\.\d{1,18})?$/i;
+/** Lines that announce a failure without saying what it is. */
+const BANNER = /^Traceback|^\W{0,3}(?:errors?|failures?)\W{0,3}$|^[=_-]{4}|warning|see above|^npm (?:ERR!|error) code/i;
+
+/** The one line to show a person: an error with its message, else whatever speaks of failure, else the first line. */
+function headlineOf(lines: string[]): string {
+  const said = lines.filter((line) => isMessage(line) && !BANNER.test(line));
+  const errors = said.filter((line) => ERROR_LINE.test(line));
+  // Python prints the cause last; most other tools print it first.
+  const error = lines.some((line) => line.startsWith("Traceback")) ? errors.at(-1) : errors[0];
+  return error ?? said.find((line) => TELLING.test(line)) ?? said[0] ?? lines[0] ?? "";
+}
+
+/** An error without its particulars: who says it, what is quoted, paths, numbers and plurals. */
+const gistOf = (line: string) =>
+  withoutDrift(line)
+    .replace(/^(?:[a-z\d_./-]{1,100}: ){1,3}/, "")
+    .replace(/`[^`]*(?:`|$)|"[^"]*"|(?<!\w)'[^']*'/g, "_")
+    .split(" ")
+    .map((word) => (/[/\d]|\w\.\w/.test(word) ? "_" : word.replace(/s$/, "")))
+    .join(" ");
+
+/** The lines by which two failures are the same or not. */
+function substanceOf(lines: string[], headline: string, isCounted: boolean): string[] {
+  const pointedAt = lines.filter((line) => POINTED_AT.test(line));
+  // A crash is its exception. What was printed on the way there changes with each debugging line.
+  const isCrash = !isCounted && EXCEPTION.test(headline) && !/assert|^Error/i.test(headline) && /: \S/.test(headline);
+  if (isCrash) return [...lines.filter((line) => EXCEPTION.test(line)), ...pointedAt];
+  // From a tool that nobody here knows, any figure may be the one that shows progress.
+  const told = lines.filter(
+    (line) => isMessage(line) && (TELLING.test(line) || (!isCounted && FIGURE.test(withoutDrift(line)))),
+  );
+  return told.some((line) => TELLING.test(line)) ? [...told, ...pointedAt] : lines;
+}
+
+export function describeFailure(shape: CallShape, output: string, all: string[]): Failure {
+  const isCheck = shape.kind === "run" || showsFailedCheck(all);
+  const reading = isCheck ? readCheckOutput(output) : null;
+  // A refusal says why at the top. Below that, it tends to quote the call back.
+  const lines = all.filter((line) => line.length > 60 || !EXIT_CODE.test(line)).slice(0, isCheck ? undefined : 4);
+  const line = headlineOf(lines);
+  const failing = reading?.failing ?? [];
+  const substance = substanceOf(lines, line, failing.length > 0 || showsFailedCheck(lines)).map((each) =>
+    withoutDrift(each.replace(LISTED, "")),
+  );
+  // Tests that run in parallel report in any order.
+  const key = fingerprint([...new Set([...failing, ...substance])].sort().join("\n"));
+  const ranTests = reading?.kind === "tests" && !reading.blocked;
+  return {
+    key,
+    // Different tests fail in much the same words, and are not one error for that.
+    gist: ranTests ? key : digest(gistOf(line)),
+    line: clip(line.replace(/\s+/g, " "), 160),
+    isCheck,
+    test: ranTests ? (failing[0] ?? null) : null,
+    count: reading && !reading.blocked ? reading.failed || null : null,
+  };
+}

@@ -1,0 +1,28 @@
+import { head } from "@/lib/protocol/text";
+import type { CallShape, Step } from "./step";
+
+const SLEEP = /(?:^|[\s;&])sleep (\d{1,6})(m?)/;
+const WAITS = /(?:^|[\s_])(?:sleep|wait|poll|watch)(?:$|[\s_])/i;
+const LOOKS = /(?:^|[\s_/])(?:tail|logs|stdin|healthz?|ping|checks|(?<!git )status|ps)(?:$|[\s_])|[a-z_]output$/i;
+const PROBES = /^(?:curl|wget|nc|gh|ssh|kubectl|pg_isready)\b/;
+const SENDS = /send|post|create|submit|start/i;
+const STILL_GOING =
+  /\b(?:pending|queued|in[ _-]progress|(?:still|is) running|waiting|not ready|no new)\b|(?:^|\W{2})running\b/i;
+
+/** Whether a call looks like waiting for something, which is a good reason to make it again. */
+export function readWaiting(tool: string, shape: CallShape, lines: string[], failed: boolean): Step["waiting"] {
+  if (shape.writes) return null;
+  // What comes after a pipe only trims the output.
+  const call = shape.command === null ? tool : head(shape.command, 300).replace(/\| ?tail/g, "");
+  const [, amount, minutes] = SLEEP.exec(call) ?? [];
+  if (Number(amount) * (minutes ? 60 : 1) >= 20) return "sleeps";
+  if (WAITS.test(call)) return "polls";
+
+  const stillGoing = lines.length <= 12 && lines.some((line) => STILL_GOING.test(line));
+  if (failed) {
+    if (!LOOKS.test(call) && !PROBES.test(shape.action)) return null;
+    return stillGoing && LOOKS.test(call) ? "polls" : "probes";
+  }
+  if (LOOKS.test(call)) return "polls";
+  return !shape.searches && !SENDS.test(call) && (stillGoing || lines.length === 0) ? "polls" : null;
+}
