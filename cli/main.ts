@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { LoopwatchError } from "@/lib/sdk/errors";
 import { version } from "../package.json";
 import { registerAsk } from "./ask";
+import { registerDemo } from "./demo";
 import { registerEmit } from "./emit/command";
 import { registerIdle } from "./idle";
 import { registerLoop } from "./loop/command";
@@ -26,6 +27,7 @@ registerAsk(program);
 registerWait(program);
 registerEmit(program);
 registerIdle(program);
+registerDemo(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof LoopwatchError) say(error.message);
