@@ -43,10 +43,12 @@ function combine(readings: CheckReading[]): CheckReading | null {
   if (!lead) return null;
   // A test runner's output may quote a compiler's, and one tool's clean result says nothing of another's counts.
   const alike = readings.filter((one) => (one.kind === "tests") === (lead.kind === "tests"));
+  if (alike.length === 1) return lead;
   const add = (key: "passed" | "failed" | "skipped") =>
     alike.every((one) => one[key] !== null) ? sum(alike.map((one) => one[key] ?? 0)) : null;
   return {
-    ...lead,
+    tool: lead.tool,
+    kind: lead.kind,
     passed: add("passed"),
     failed: add("failed"),
     skipped: add("skipped"),

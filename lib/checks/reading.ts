@@ -9,6 +9,8 @@ export interface CheckReading {
   passed: number | null;
   failed: number | null;
   skipped: number | null;
+  /** How many tests ran, where that is not `passed` plus `failed`: some failures belong to no test of their own. */
+  ran?: number;
   /** Distinct names, without line numbers, so that they stay the same when code moves. */
   failing: string[];
   /** The code failed to compile or the tests failed to load, so more failures may lie behind these. */
@@ -34,6 +36,7 @@ export function reading(found: Found): CheckReading {
     passed: found.passed ?? null,
     failed,
     skipped: found.skipped ?? null,
+    ...(found.ran === undefined ? {} : { ran: found.ran }),
     failing: failed === 0 ? [] : failing,
     blocked: found.blocked ?? false,
     complete: failed !== null && failing.length >= failed,

@@ -20,6 +20,7 @@ export const readUnittest: Reader = (lines) => {
     passed: Math.max(0, ran - failed - skipped),
     failed,
     skipped,
+    ran: Math.max(0, ran - skipped),
     failing,
     blocked: failing.some((name) => name.includes("loader._FailedTest")),
   });

@@ -16,6 +16,7 @@ export const readVitest: Reader = (lines) => {
     passed: tally(tests, "passed", "expected"),
     failed: failed + brokenFiles + unhandled,
     skipped: tally(tests, "skipped", "todo"),
+    ran: tally(tests, "passed", "expected", "failed"),
     failing: [...unloaded, ...failing.map((name) => name.replaceAll(" > ", " › "))],
     blocked: brokenFiles > 0,
   });

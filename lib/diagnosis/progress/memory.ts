@@ -1,71 +1,63 @@
 import type { EventOf, Outcome } from "@/lib/protocol/events";
-import type { Progress, Verdict } from "@/lib/protocol/runs";
+import type { Verdict } from "@/lib/protocol/runs";
+import { brokenEnvironment } from "../detectors/broken-environment";
+import { checkBypassed } from "../detectors/check-bypassed";
+import { emptyPass } from "../detectors/empty-pass";
+import { noProgress } from "../detectors/no-progress";
+import { testsDropped } from "../detectors/tests-dropped";
+import { unverifiedClaim } from "../detectors/unverified-claim";
 import type { Moment, Signal } from "../signal";
-import type { Step } from "../steps/step";
+import { type Maker, observeVerdict as takeVerdict } from "./observe-verdict";
+import type { ProgressMemory } from "./state";
+import { isVerified } from "./verification";
 
-/** Plain, bounded JSON: it is stored with the run. */
-export interface ProgressMemory {
-  rounds: number;
-}
+export { observeMetric } from "./metrics";
+export { observeCheckStep } from "./observe-step";
+export { progressOf } from "./progress-of";
+export { progressBlindSpots, verificationOf } from "./verification";
+export type { Maker, ProgressMemory };
 
-/** Who does the work, to tell whether a judge is the maker. */
-export interface Maker {
-  harness?: string;
-  model?: string;
-}
-
-export const newProgressMemory = (): ProgressMemory => ({ rounds: 0 });
+export const newProgressMemory = (): ProgressMemory => ({
+  verdicts: 0,
+  steps: 0,
+  edits: 0,
+  lastEdit: null,
+  reported: [],
+  derived: [],
+  shelf: [],
+  lost: { unsound: false, edits: null, agentFailure: false },
+  judgedByMaker: false,
+  metrics: [],
+  bypass: null,
+  claim: null,
+});
 
 export function observeVerdict(
   memory: ProgressMemory,
   event: EventOf<"verdict">,
   moment: Moment,
-  _maker: Maker,
+  maker: Maker,
 ): Verdict {
-  memory.rounds += 1;
-  return {
-    id: moment.id,
-    at: new Date(moment.at).toISOString(),
-    round: memory.rounds,
-    ok: event.ok,
-    checks: [],
-    failures: [],
-    judge: event.judge ?? null,
-    derived: false,
-    byMaker: false,
-    node: event.node ?? null,
-    subject: event.subject ?? null,
-    commit: event.commit ?? null,
-    level: event.level ?? null,
-    evidence: event.evidence ?? [],
-  };
+  const verdict = takeVerdict(memory, event, moment, maker);
+  // Work that went around its checks is made good by passing them.
+  if (memory.bypass && isVerified(memory)) memory.bypass = null;
+  return verdict;
 }
-
-/** Gives a verdict when the step ran a check. The fold calls `observeEdit` first if the step edited. */
-export function observeCheckStep(_memory: ProgressMemory, _step: Step): Verdict | null {
-  return null;
-}
-
-export function observeMetric(_memory: ProgressMemory, _event: EventOf<"metric">, _moment: Moment): void {}
 
 /** The run, or one of its descendants, changed the work. */
-export function observeEdit(_memory: ProgressMemory, _moment: Moment): void {}
+export function observeEdit(memory: ProgressMemory, moment: Moment): void {
+  memory.edits += 1;
+  memory.lastEdit = moment;
+}
 
 /** The run finished, or with null, was reopened. */
-export function observeFinish(_memory: ProgressMemory, _outcome: Outcome | null, _moment: Moment): void {}
-
-export function verdictSignals(_memory: ProgressMemory): Signal[] {
-  return [];
+export function observeFinish(memory: ProgressMemory, outcome: Outcome | null, moment: Moment): void {
+  memory.claim = outcome === "succeeded" ? moment : null;
 }
 
-export function progressOf(_memory: ProgressMemory): Progress {
-  return { trend: "unknown", summary: "No checks, so progress is unknown", series: [], seriesLabel: null };
-}
+const DETECTORS = [noProgress, emptyPass, testsDropped, brokenEnvironment, unverifiedClaim, checkBypassed];
 
-export function verificationOf(_memory: ProgressMemory): { verified: boolean; verification: string } {
-  return { verified: false, verification: "No checks were reported" };
-}
-
-export function progressBlindSpots(_memory: ProgressMemory): string[] {
-  return [];
+export function verdictSignals(memory: ProgressMemory): Signal[] {
+  const signals = DETECTORS.flatMap((detect) => detect(memory));
+  return [...new Map(signals.map((signal) => [`${signal.reason} ${signal.cause}`, signal])).values()];
 }

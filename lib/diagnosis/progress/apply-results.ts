@@ -1,0 +1,117 @@
+import { sum } from "@/lib/checks/lines";
+import type { Moment } from "../signal";
+import { addPrints } from "./read-result";
+import { recordRound } from "./rounds";
+import type { Check, Result, Shelved, Track } from "./state";
+
+/** From one pass to the next, a few tests come and go with ordinary tidying. */
+const TOLERATED_DROP = 0.1;
+
+/** One verdict's results for one track. */
+export interface Report {
+  results: Result[];
+  moment: Moment;
+  edits: number;
+  judge: string | null;
+  /** `all`: it clears every check that it leaves out. `failures`: it names all that its judge finds failing. */
+  covers: "all" | "failures" | "listed";
+}
+
+export interface Change {
+  now: Result;
+  before: Check | undefined;
+}
+
+type Earlier = Pick<Shelved, "expected" | "failures">;
+
+function expectation(now: Result, before: Earlier | undefined): { expected: number | null; dropped: boolean } {
+  const expected = before?.expected ?? null;
+  if (now.ran === null || now.empty) return { expected, dropped: false };
+  if (expected === null || now.ran >= expected) return { expected: now.ran, dropped: false };
+  const wasSuspect = Boolean(before?.failures) || (before && "droppedAfter" in before && before.droppedAfter !== null);
+  const dropped = now.ok && (wasSuspect || now.ran < expected * (1 - TOLERATED_DROP));
+  // A tolerated drop sets the new mark. A failing run may have stopped early, so it lowers nothing.
+  return { expected: now.ok && !dropped ? now.ran : expected, dropped };
+}
+
+const asPassed = (check: Check): Check => ({
+  ...check,
+  ...{ ok: true, passed: null, skipped: null, ran: null, failures: 0, counted: false, cut: false, blocked: false },
+  ...{ failing: [], complete: true, print: 0, quote: null, missing: null },
+});
+
+const masks = (check: Result) => !check.ok && (check.blocked || check.kind === "build" || check.kind === "types");
+
+/** A check that could only say "it failed", or stopped at an earlier stage, now counts its tests. */
+const reveals = ({ now, before }: Change) =>
+  !now.ok && now.counted && before?.ok === false && (!before.counted || (before.kind === "lint" && now.kind === "tests"));
+
+const hides = ({ now, before }: Change) =>
+  !now.ok &&
+  before?.ok === false &&
+  before.counted &&
+  (!now.counted || (now.blocked && !before.blocked) || (before.kind === "tests" && now.kind !== "tests"));
+
+/**
+ * Takes a verdict into its track, and gives the checks that it touched. `shelved` finds what is left of a check that
+ * was put away, and `rest` is what remains on the shelf for this track.
+ */
+export function applyResults(
+  track: Track,
+  report: Report,
+  shelved: (name: string) => Shelved | undefined = () => undefined,
+  rest: Shelved[] = [],
+): Change[] {
+  const { results, moment, edits, judge, covers } = report;
+  const known = new Map(track.checks.map((check) => [check.name, check]));
+  const names = new Set(results.map((result) => result.name));
+  const changes: Change[] = results.map((now) => ({ now, before: known.get(now.name) }));
+  const left = track.checks.filter((check) => !names.has(check.name));
+
+  const isCleared = (check: Check) =>
+    covers === "all" ||
+    (check.unnamed && (check.ok || check.judge === judge)) ||
+    (covers === "failures" && !check.ok && check.judge === judge);
+  const cleared = left.filter((check) => isCleared(check) && !check.ok);
+  const stillListed = covers === "failures" ? cleared.filter((check) => check.listed) : [];
+
+  // A harness may send each check as a verdict of its own. The round ends when one of them reports again.
+  const isNew = ({ now, before }: Change) => !before && !shelved(now.name);
+  const joins =
+    covers === "listed" &&
+    track.roundCount > 0 &&
+    cleared.length === 0 &&
+    changes.every((change) => isNew(change) || (change.before && change.before.round < track.roundCount));
+  const wasFailing = (track.rounds.at(-1)?.failures ?? 0) > 0;
+  const saysNothing =
+    wasFailing &&
+    covers === "listed" &&
+    cleared.length === 0 &&
+    changes.every(({ now, before }) => now.ok && !(before ?? shelved(now.name))?.failures);
+  const round = track.roundCount + (joins || saysNothing ? 0 : 1);
+
+  const updated = changes.map(({ now, before }): Check => {
+    const { expected, dropped } = expectation(now, before ?? shelved(now.name));
+    const droppedAfter = dropped ? (before?.droppedAfter ?? before?.moment.id ?? moment.id) : null;
+    const listed = covers === "listed" || (before?.listed ?? false);
+    return { ...now, moment, edits, round, judge, listed, expected, droppedAfter };
+  });
+  const kept = left.filter((check) => !isCleared(check));
+  track.checks = [...kept, ...stillListed.map((check) => ({ ...asPassed(check), moment, edits, round })), ...updated];
+
+  if (!saysNothing) {
+    const all = [...track.checks, ...rest];
+    const masked = track.checks.some(masks);
+    const testsVanished = masked && cleared.some((check) => check.kind === "tests") && !cleared.some(masks);
+    const tally = {
+      failures: sum(all.map((check) => check.failures)),
+      print: addPrints(all.map((check) => check.print)),
+      masked,
+      passed: sum(track.checks.map((check) => check.passed ?? 0)),
+      revealed: changes.some((change) => reveals(change) || (covers === "listed" && isNew(change) && !change.now.ok)),
+      hidden: testsVanished || changes.some(hides),
+    };
+    recordRound(track, tally, moment, joins);
+  }
+  return [...changes, ...cleared.filter((check) => !check.unnamed).map((before) => ({ now: asPassed(before), before }))];
+}
