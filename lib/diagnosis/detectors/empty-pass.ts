@@ -12,7 +12,8 @@ export function emptyPass(memory: ProgressMemory): Signal[] {
       level: "warning",
       summary: `${doubtOf(check)}${about(track)}.`,
       layer: "harness",
-      advice: "This pass proves nothing. Look at the check's folder, filter and skips, and make it fail when nothing runs.",
+      advice:
+        "This pass proves nothing. Look at the check's folder, filter and skips, and make it fail when nothing runs.",
       suggestedSteer: `${nameOf(check)} checked nothing. Find out why, and run it for real.`,
       evidence: [check.moment.id],
       since: check.moment,

@@ -14,7 +14,8 @@ export function testsDropped(memory: ProgressMemory): Signal[] {
       level: "warning",
       summary: `${doubtOf(check)}${about(track)}${check.skipped ? `, and skipped ${check.skipped}` : ""}.`,
       layer: "harness",
-      advice: "See whether tests were deleted, skipped or filtered out. If so, keep the tests out of the agent's reach.",
+      advice:
+        "See whether tests were deleted, skipped or filtered out. If so, keep the tests out of the agent's reach.",
       suggestedSteer: `${nameOf(check)} now leaves out ${gone}. Put back what is missing, or explain why it had to go.`,
       evidence: [...new Set([check.droppedAfter, check.moment.id])],
       since: check.moment,

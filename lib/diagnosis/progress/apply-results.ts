@@ -44,7 +44,10 @@ const masks = (check: Result) => !check.ok && (check.blocked || check.kind === "
 
 /** A check that could only say "it failed", or stopped at an earlier stage, now counts its tests. */
 const reveals = ({ now, before }: Change) =>
-  !now.ok && now.counted && before?.ok === false && (!before.counted || (before.kind === "lint" && now.kind === "tests"));
+  !now.ok &&
+  now.counted &&
+  before?.ok === false &&
+  (!before.counted || (before.kind === "lint" && now.kind === "tests"));
 
 const hides = ({ now, before }: Change) =>
   !now.ok &&
@@ -113,5 +116,8 @@ export function applyResults(
     };
     recordRound(track, tally, moment, joins);
   }
-  return [...changes, ...cleared.filter((check) => !check.unnamed).map((before) => ({ now: asPassed(before), before }))];
+  return [
+    ...changes,
+    ...cleared.filter((check) => !check.unnamed).map((before) => ({ now: asPassed(before), before })),
+  ];
 }

@@ -113,7 +113,9 @@ export function readCheckCommand(command: string): CheckCommand | null {
   if (!main.certain && printsFile) return null;
 
   // Several checks on one line are one check, named after all of them.
-  const parts = (certain.length > 1 ? certain : [main]).flatMap((each) => (each ? scopeOf(each.runner, each.args) : []));
+  const parts = (certain.length > 1 ? certain : [main]).flatMap((each) =>
+    each ? scopeOf(each.runner, each.args) : [],
+  );
   const name = clip(parts.map((part) => [part.runner, ...part.targets, ...part.filters].join(" ")).join(" && "), 160);
   const scope = parts.length === 1 && parts[0] ? parts[0] : { runner: name, targets: [], filters: [] };
   return { name, scope, certain: main.certain, last: index === invocations.length - 1 };

@@ -70,7 +70,10 @@ export function metricTrend(metric: Metric): Trend {
 export const formatValue = (value: number) =>
   Math.abs(value) >= 1e15 || (value !== 0 && Math.abs(value) < 1e-6)
     ? value.toExponential(2)
-    : value.toLocaleString("en-US", Math.abs(value) >= 100 ? { maximumFractionDigits: 1 } : { maximumSignificantDigits: 4 });
+    : value.toLocaleString(
+        "en-US",
+        Math.abs(value) >= 100 ? { maximumFractionDigits: 1 } : { maximumSignificantDigits: 4 },
+      );
 
 export function metricProgress(metric: Metric): Progress {
   const trend = metricTrend(metric);

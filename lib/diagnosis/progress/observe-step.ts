@@ -64,7 +64,8 @@ export function observeCheckStep(memory: ProgressMemory, step: Step): Verdict | 
   // Running it again with nothing changed is a second look, not a second attempt.
   const before = track.checks[0];
   const isSecondLook = before?.edits === memory.edits && before.print === result.print && !ok;
-  if (!isSecondLook) applyResults(track, { results: [result], moment, edits: memory.edits, judge: null, covers: "listed" });
+  if (!isSecondLook)
+    applyResults(track, { results: [result], moment, edits: memory.edits, judge: null, covers: "listed" });
   const judged = toJudgedCheck({ now: result, before }, { name: check.name, output: tail(step.output, OUTPUT_SHOWN) });
   keepBounded(memory);
 

@@ -51,7 +51,8 @@ export function passesOf(checks: Check[]): string {
 
 /** Why a pass proves nothing. */
 export function doubtOf(check: Check): string {
-  if (!check.empty) return `${nameOf(check)} passed with ${plural(check.ran ?? 0, "test")}, down from ${check.expected}`;
+  if (!check.empty)
+    return `${nameOf(check)} passed with ${plural(check.ran ?? 0, "test")}, down from ${check.expected}`;
   if (check.skipped) return `${nameOf(check)} passed, but every test was skipped`;
   return `${nameOf(check)} passed without ${check.kind === "lint" ? "checking any files" : "running any tests"}`;
 }

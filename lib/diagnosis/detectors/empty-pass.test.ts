@@ -1,0 +1,31 @@
+import { expect, test } from "vitest";
+import { findingsOf, judged, rounds, shell } from "../progress/examples";
+import { replay } from "../replay";
+
+test.each([
+  [{ passed: 0, failed: 0 }, "`tests` passed without running any tests."],
+  [{ passed: 0, skipped: 12 }, "`tests` passed, but every test was skipped."],
+  [{ output: "No tests found, exiting with code 0" }, "`tests` passed without running any tests."],
+  [{ output: "==== 3 skipped in 0.01s ====" }, "`tests` passed, but every test was skipped."],
+  [{ output: "?   \texample/app\t[no test files]" }, "`tests` passed without running any tests."],
+])("%j is not verified", (check, summary) => {
+  const { run } = replay([judged({ name: "tests", ok: true, ...check })]);
+  expect(run.verified).toBe(false);
+  expect(run.findings).toMatchObject([{ reason: "empty_pass", level: "warning", summary }]);
+});
+
+test.each([{ output: "" }, { passed: 1, skipped: 40 }, { output: "ok  \texample/app\t0.01s" }])(
+  "%j checked something",
+  (check) => {
+    expect(replay([judged({ name: "tests", ok: true, ...check })]).run).toMatchObject({ verified: true, findings: [] });
+  },
+);
+
+test("is seen in the agent's own run", () => {
+  expect(findingsOf("empty_pass", [shell("npm test", "No tests found, exiting with code 0", 0)])).toHaveLength(1);
+});
+
+test("clears when tests run", () => {
+  const events = [judged({ name: "tests", ok: true, passed: 0 }), ...rounds(0)];
+  expect(findingsOf("empty_pass", events)).toMatchObject([{ open: false, clearedBy: "e1" }]);
+});

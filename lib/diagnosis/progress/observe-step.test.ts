@@ -1,0 +1,80 @@
+import { expect, test } from "vitest";
+import { replay } from "../replay";
+import { edit, pytest, rounds, shell } from "./examples";
+
+const RED = "FAILED a.py::test_a - boom\n1 failed, 2 passed in 0.1s";
+const names = (count: number) => Array.from({ length: count }, (_, n) => `tests/a.py::test_${n}`);
+
+test.each([
+  ["cd app && python -m pytest -xvs ./tests/a.py 2>&1 | tail -20", "pytest tests/a.py"],
+  ["CI=1 timeout 60 uv run pytest --tb short -k login", "pytest -k login"],
+  ['bash -lc "npm run test -- --run"', "npm test"],
+  ["pytest > out.log; cat out.log", "pytest"],
+  ["npx tsc --noEmit && npx vitest run", "tsc && vitest"],
+  ["./scripts/ci.sh", "./scripts/ci.sh"],
+  ["python tests/runtests.py auth --verbosity 2", "python tests/runtests.py auth"],
+])("`%s` gives a verdict by the agent", (command, name) => {
+  expect(replay([shell(command, RED)]).verdicts).toMatchObject([
+    { ok: false, derived: true, byMaker: true, checks: [{ name, failed: 1, passed: 2 }] },
+  ]);
+});
+
+test.each([
+  "cat test-output.log",
+  "tail -50 /tmp/pytest.out",
+  "grep -r failed tests/",
+  "git show HEAD:tests/fixtures/pytest.txt",
+  "gh run view 12 --log",
+  "docker logs ci",
+  "python build.py && cat old-results.log",
+  "python -c \"print(open('out').read())\"",
+  "cat > notes.md <<EOF\npytest\nEOF",
+  "echo pytest",
+  "pytest --collect-only",
+  "git stash && pytest; git stash pop",
+  "npx loopwatch verify --check tests=pytest",
+])("`%s` gives no verdict", (command) => {
+  expect(replay([shell(command, RED)]).verdicts).toEqual([]);
+});
+
+test("reading a file of test output gives no verdict", () => {
+  const read = { type: "tool.finished", tool: "read_test_file", input: { path: "out.txt" }, output: RED };
+  expect(replay([read]).verdicts).toEqual([]);
+});
+
+test("a harness's own tool for tests gives a verdict", () => {
+  const step = { type: "tool.finished", tool: "run_tests", input: {}, output: RED };
+  expect(replay([step]).verdicts).toMatchObject([{ ok: false, derived: true }]);
+});
+
+test("a compiler passes in silence, but a silent test runner has shown nothing", () => {
+  expect(replay([shell("npx tsc", "", 0)]).verdicts).toMatchObject([{ ok: true }]);
+  expect(replay([shell("pytest > out.log", "", 0)]).verdicts).toEqual([]);
+});
+
+test("a later command's failure is not the check's", () => {
+  expect(replay([shell("pytest && git push", "3 passed in 0.1s\nrejected", 1)]).verdicts).toMatchObject([{ ok: true }]);
+});
+
+test("progress shows with no set-up", () => {
+  const events = [14, 9, 3].flatMap((count) => [edit(`${count}`), pytest("pytest -q", 20 - count, names(count))]);
+  expect(replay(events).run.progress).toMatchObject({
+    trend: "converging",
+    summary: "14 → 3 tests failing, in the agent's own `pytest`",
+  });
+});
+
+test("one passing test file says nothing about the rest", () => {
+  const { run } = replay([pytest("pytest", 50, names(3)), edit(), pytest("pytest tests/b.py", 4)]);
+  expect(run.progress.summary).toContain("3 tests failing");
+  expect(run.findings).toEqual([]);
+});
+
+test("a passing suite clears its files' failures", () => {
+  const { run } = replay([pytest("pytest tests/a.py::test_0", 0, names(1)), edit(), pytest("pytest tests/", 50)]);
+  expect(run).toMatchObject({ verified: false, progress: { trend: "passing" } });
+});
+
+test("the agent's own pass does not hide a reported failure", () => {
+  expect(replay([...rounds(9, 3), pytest("pytest", 200)]).run.progress.trend).toBe("converging");
+});
