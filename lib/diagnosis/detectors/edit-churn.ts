@@ -2,27 +2,25 @@ import { tail } from "@/lib/protocol/text";
 import { since } from "../steps/history";
 import { code, type Detector, traced } from "../steps/trouble";
 
-const SAME_EDIT = { warning: 3, stuck: 4 };
-const NO_EFFECT = { warning: 4, stuck: 5 };
-const UNTESTED_EDITS = 12;
+const WARNING = { redoneEdits: 3, attempts: 4, untestedEdits: 12 };
 
 /** A script that the agent runs to see what its change did, as opposed to a check that should stay green. */
 const PROBE = /^\S{1,40} \S{0,200}(?:repro|debug|test|bug|issue|example|demo)[\w-]{0,60}\.\w{1,4}\b/i;
 const GOOD_NEWS = /\b(?:ok|pass(?:ed|es|ing)?|success\w{0,5}|correct(?:ly)?|works|done|fixed)\b|[✓✔✅]/i;
 
 /** An edit can be made again only if it was undone in between. */
-const backAndForth: Detector = ({ step, trace, recent }) => {
+const backAndForth: Detector = ({ step, trace, recent, thresholds }) => {
   if (!step.edited || step.kind !== "edit" || step.path === null || step.opaque) return null;
   const edits = recent.filter((other) => other.edited && other.file === trace.file);
   const redone = edits.filter((edit, index) => edit.call === trace.call && edits[index - 1]?.call !== trace.call);
-  if (redone.length < SAME_EDIT.warning) return null;
+  if (redone.length < WARNING.redoneEdits) return null;
   const file = code(step.path);
   const churn = edits.slice(edits.indexOf(redone[0] ?? trace));
   return {
     signal: {
       reason: "edit_churn",
       cause: `undone ${trace.file}`,
-      level: redone.length >= SAME_EDIT.stuck ? "stuck" : "warning",
+      level: redone.length >= thresholds.redoneEdits ? "stuck" : "warning",
       summary: `${file} is being changed back and forth: the same edit has been made ${redone.length} times.`,
       quote: step.label,
       layer: "loop",
@@ -38,14 +36,14 @@ const backAndForth: Detector = ({ step, trace, recent }) => {
 };
 
 /** A wrong answer need not be an error: a script can print it and exit 0. */
-const noEffect: Detector = ({ step, outcome }) => {
-  if (!outcome || step.failure || step.silent || outcome.attempts < NO_EFFECT.warning) return null;
+const noEffect: Detector = ({ step, outcome, thresholds }) => {
+  if (!outcome || step.failure || step.silent || outcome.attempts < WARNING.attempts) return null;
   if (!PROBE.test(step.action) || GOOD_NEWS.test(tail(step.output, 400))) return null;
   return {
     signal: {
       reason: "edit_churn",
       cause: outcome.key,
-      level: outcome.attempts >= NO_EFFECT.stuck ? "stuck" : "warning",
+      level: outcome.attempts >= thresholds.attempts ? "stuck" : "warning",
       summary: `${code(step.label)} still prints the same after ${outcome.edits} edits.`,
       quote: tail(step.output.trim(), 200),
       layer: "loop",
@@ -65,7 +63,7 @@ const untested: Detector = ({ step, trace, recent }) => {
   if (!step.edited || step.path === null || /\.(?:md|mdx|txt|rst|tex)$/.test(step.path)) return null;
   const sinceRun = since(recent, (other) => other.kind === "run");
   const edits = sinceRun.filter((other) => other.edited && other.file === trace.file);
-  if (edits.length < UNTESTED_EDITS) return null;
+  if (edits.length < WARNING.untestedEdits) return null;
   const file = code(step.path);
   return {
     signal: {

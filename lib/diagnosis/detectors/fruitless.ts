@@ -2,18 +2,17 @@ import { isStale, since } from "../steps/history";
 import { code, type Detector, traced } from "../steps/trouble";
 
 const WARNING = 8;
-/** New searches that find nothing still rule things out. Searches made before do not. */
-const STUCK_REPEATS = 5;
 
 /** Search after search with no match, and nothing else achieved in between. */
-export const fruitless: Detector = ({ step, trace, recent }) => {
+export const fruitless: Detector = ({ step, trace, recent, thresholds }) => {
   if (!step.foundNothing) return null;
   const spell = since(recent, (other) => !other.foundNothing && !other.error && other.kind !== "other");
   const searches = spell.filter((other) => other.foundNothing && !other.excused);
   if (searches.length < WARNING) return null;
 
+  // New searches that find nothing still rule things out. Searches made before do not.
   const repeats = searches.filter(isStale).length;
-  const stuck = repeats >= STUCK_REPEATS && repeats * 2 >= searches.length;
+  const stuck = repeats >= thresholds.repeatedSearches && repeats * 2 >= searches.length;
   const count = spell.length === recent.length && recent.length > 30 ? `At least ${searches.length}` : searches.length;
   return {
     signal: {

@@ -2,9 +2,7 @@ import { adviceForError } from "../steps/advice";
 import { since, type Trace } from "../steps/history";
 import { code, type Detector, type Scene, type Trouble, traced } from "../steps/trouble";
 
-const FAILING = { warning: 3, stuck: 4 };
-const SUCCEEDING = { warning: 4, stuck: 6 };
-const POLLING = { warning: 25, stuck: 60 };
+const WARNING = { failingRepeats: 3, repeats: 4, polls: 25 };
 
 /** The same call with the same result, with nothing in between that could have changed the result. */
 function repeatsOf({ trace, recent }: Scene): Trace[] {
@@ -48,21 +46,21 @@ function wording(
 
 export const repeating: Detector = (scene) => {
   const { step, trace, recent } = scene;
-  if (trace.times < FAILING.warning) return null;
+  if (trace.times < WARNING.failingRepeats) return null;
   const repeats = repeatsOf(scene);
   // Several calls taking turns are a cycle.
   const span = recent.length - recent.indexOf(repeats[0] ?? trace);
   if (!step.failure && !trace.polls && repeats.length * 3 < span * 2) return null;
 
   // A run of repeats that fills the memory goes back further than the memory does.
-  const times = span > recent.length - 3 && recent.length >= POLLING.warning ? trace.times : repeats.length;
-  const limits = trace.polls ? POLLING : step.failure ? FAILING : SUCCEEDING;
-  if (repeats.length === 0 || times < limits.warning) return null;
+  const times = span > recent.length - 3 && recent.length >= WARNING.polls ? trace.times : repeats.length;
+  const sort = trace.polls ? "polls" : step.failure ? "failingRepeats" : "repeats";
+  if (repeats.length === 0 || times < WARNING[sort]) return null;
   return {
     signal: {
       reason: "repeating",
       cause: trace.pair,
-      level: times >= limits.stuck ? "stuck" : "warning",
+      level: times >= scene.thresholds[sort] ? "stuck" : "warning",
       ...wording(scene, times),
       quote: step.failure?.line || step.label,
       ...traced(repeats, trace),

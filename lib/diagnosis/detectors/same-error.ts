@@ -4,12 +4,9 @@ import { code, type Detector, traced } from "../steps/trouble";
 
 const WINDOW = 16;
 const WARNING = 4;
-const STUCK = 5;
-/** An agent that cannot land an edit can do nothing else either. */
-const STUCK_EDITS_IN_A_ROW = 4;
 
 /** One error, whatever the arguments, with no success of the same kind in between. */
-export const sameError: Detector = ({ step, trace, recent }) => {
+export const sameError: Detector = ({ step, trace, recent, thresholds }) => {
   const { failure } = step;
   if (!failure?.line || trace.excused || (trace.polls && trace.times > 1)) return null;
 
@@ -20,10 +17,11 @@ export const sameError: Detector = ({ step, trace, recent }) => {
     (!other.error && actions.has(other.action)) || (other.edited === true && (failure.isCheck || !other.error));
   const hits = since(window, breaksRun).filter((other) => other.error === trace.error);
   const calls = distinct(hits, (hit) => hit.call);
-  if (hits.length < WARNING || (calls < 2 && step.kind !== "edit")) return null;
+  if (calls < 2 && step.kind !== "edit") return null;
 
   const inARow = since(window, (other) => other.error !== trace.error).length;
-  const stuck = hits.length >= STUCK || (step.kind === "edit" && inARow >= STUCK_EDITS_IN_A_ROW);
+  const stuck = hits.length >= thresholds.errors || (step.kind === "edit" && inARow >= thresholds.refusedEditsInARow);
+  if (!stuck && hits.length < WARNING) return null;
   const noun = step.kind === "edit" ? "edits" : step.command === null ? "calls" : "commands";
   return {
     signal: {

@@ -5,11 +5,6 @@ import type { Failure, Step } from "../steps/step";
 import { code, type Detector } from "../steps/trouble";
 
 const WARNING = 3;
-const STUCK = 5;
-/** Fewer will do when the agent looks at nothing between attempts: it is guessing. */
-const STUCK_BLIND = 3;
-/** More are needed when the check has passed in between. */
-const STUCK_RELAPSING = 6;
 
 function sentence(step: Step, failure: Failure, outcome: Outcome): string {
   const others = (failure.count ?? 1) - 1;
@@ -25,14 +20,15 @@ function sentence(step: Step, failure: Failure, outcome: Outcome): string {
 }
 
 /** The agent keeps editing, and the same check keeps failing in the same way. */
-export const sameFailure: Detector = ({ step, outcome }) => {
+export const sameFailure: Detector = ({ step, outcome, thresholds }) => {
   const { failure } = step;
   if (!failure || !outcome) return null;
-  const relapsing = outcome.relapses >= 2 && outcome.allAttempts >= STUCK_RELAPSING;
+  const relapsing = outcome.relapses >= 2 && outcome.allAttempts >= thresholds.relapsingAttempts;
   if (outcome.attempts < WARNING && !relapsing) return null;
 
+  const lasting = outcome.attempts >= thresholds.attempts || outcome.blindAttempts >= thresholds.blindAttempts;
   // With no output to compare, the failures may well be getting fewer.
-  const stuck = failure.line !== "" && (relapsing || outcome.attempts >= STUCK || outcome.blindAttempts >= STUCK_BLIND);
+  const stuck = failure.line !== "" && (relapsing || lasting);
   return {
     signal: {
       reason: "same_failure",

@@ -9,6 +9,7 @@ import { remember, type Trace } from "./history";
 import { advance, type OpenTrouble } from "./open-trouble";
 import { isLeftBehind, type Ledger, newLedger, recordOutcome } from "./outcomes";
 import type { Step } from "./step";
+import { THRESHOLDS } from "./thresholds";
 import type { Detector } from "./trouble";
 
 /** The most specific first: where several see one trouble, the first names it. */
@@ -25,11 +26,11 @@ export interface StepMemory {
 
 export const newStepMemory = (): StepMemory => ({ recent: [], ledger: newLedger(), asked: false, open: null });
 
-export function observeStep(memory: StepMemory, step: Step): void {
+export function observeStep(memory: StepMemory, step: Step, thresholds = THRESHOLDS): void {
   const trace = remember(memory.recent, step, memory.asked);
   const outcome = recordOutcome(memory.ledger, step, trace);
   const leftBehind = memory.ledger.outcomes.filter(isLeftBehind).map(({ key }) => key);
-  const scene = { step, trace, recent: memory.recent, outcome, leftBehind };
+  const scene = { step, trace, recent: memory.recent, outcome, leftBehind, thresholds };
   memory.asked = false;
   memory.open = advance(
     memory.open,

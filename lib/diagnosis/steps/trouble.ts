@@ -2,6 +2,7 @@ import type { Signal } from "../signal";
 import type { Trace } from "./history";
 import type { Outcome } from "./outcomes";
 import type { Step } from "./step";
+import type { Thresholds } from "./thresholds";
 
 /** What a detector looks at, just after a step. */
 export interface Scene {
@@ -13,6 +14,7 @@ export interface Scene {
   outcome: Outcome | null;
   /** The keys of earlier results that the agent has got past. */
   leftBehind: string[];
+  thresholds: Thresholds;
 }
 
 /** A signal, and how to tell when it is over. */
