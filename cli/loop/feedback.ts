@@ -28,9 +28,9 @@ export function fillPlaceholder([program = "", ...args]: string[], feedback: str
 /** A shell would run whatever the checks printed, so the placeholder may not stand in a script. */
 export function refuseFeedbackAsScript(command: string[]): void {
   const shell = command.findIndex((word) => SHELLS.has(basename(word)));
-  const flag = command.findIndex((word, index) => index > shell && /^-[a-z]+$/.test(word) && word.includes("c"));
-  const script = command.slice(flag + 1).find((word) => !word.startsWith("-"));
-  if (shell < 0 || flag < 0 || !script?.includes(PLACEHOLDER)) return;
+  const first = command.findIndex((word, index) => index > shell && !word.startsWith("-"));
+  const takesScript = command.slice(shell + 1, first).some((word) => /^-[a-z]+$/.test(word) && word.includes("c"));
+  if (shell < 0 || !takesScript || !command[first]?.includes(PLACEHOLDER)) return;
   throw new LoopwatchError(
     "usage",
     `${PLACEHOLDER} stands in a shell script, which would run the checks' output as commands. ` +
