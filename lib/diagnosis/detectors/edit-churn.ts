@@ -12,16 +12,19 @@ const GOOD_NEWS = /\b(?:ok|pass(?:ed|es|ing)?|success\w{0,5}|correct(?:ly)?|work
 const backAndForth: Detector = ({ step, trace, recent, thresholds }) => {
   if (!step.edited || step.kind !== "edit" || step.path === null || step.opaque) return null;
   const edits = recent.filter((other) => other.edited && other.file === trace.file);
-  const redone = edits.filter((edit, index) => edit.call === trace.call && edits[index - 1]?.call !== trace.call);
-  if (redone.length < WARNING.redoneEdits) return null;
+  // A new version in between makes it a rewrite, not a return to an old one.
+  const churn = since(edits, (edit) => edit.times === 1);
+  const returns = churn.filter((edit, index) => edit.call === trace.call && churn[index - 1]?.call !== trace.call);
+  const made = returns.length + 1;
+  if (made < WARNING.redoneEdits) return null;
   const file = code(step.path);
-  const churn = edits.slice(edits.indexOf(redone[0] ?? trace));
+
   return {
     signal: {
       reason: "edit_churn",
       cause: `undone ${trace.file}`,
-      level: redone.length >= thresholds.redoneEdits ? "stuck" : "warning",
-      summary: `${file} is being changed back and forth: the same edit has been made ${redone.length} times.`,
+      level: made >= thresholds.redoneEdits ? "stuck" : "warning",
+      summary: `${file} is being changed back and forth: the same edit has been made ${made} times.`,
       quote: step.label,
       layer: "loop",
       advice:
@@ -78,7 +81,7 @@ const untested: Detector = ({ step, trace, recent }) => {
       ...traced(edits, trace),
     },
     marks: [],
-    cures: [],
+    cures: ["run"],
     fadesAfter: 4,
   };
 };

@@ -12,7 +12,9 @@ function repeatsOf({ trace, recent }: Scene): Trace[] {
     // Looking around does not mend a failing call, but running something new might.
     return other.times === 1 && !other.error && (!trace.error || other.kind !== "read");
   };
-  return since(recent.slice(trace.error ? -12 : 0), breaksRun).filter((other) => other.pair === trace.pair);
+  return since(recent.slice(trace.error && !trace.polls ? -12 : 0), breaksRun).filter(
+    (other) => other.pair === trace.pair,
+  );
 }
 
 function wording(
@@ -53,7 +55,7 @@ export const repeating: Detector = (scene) => {
   if (!step.failure && !trace.polls && repeats.length * 3 < span * 2) return null;
 
   // A run of repeats that fills the memory goes back further than the memory does.
-  const times = span > recent.length - 3 && recent.length >= WARNING.polls ? trace.times : repeats.length;
+  const times = span > recent.length - 8 && recent.length > WARNING.polls ? trace.times : repeats.length;
   const sort = trace.polls ? "polls" : step.failure ? "failingRepeats" : "repeats";
   if (repeats.length === 0 || times < WARNING[sort]) return null;
   return {
@@ -66,7 +68,7 @@ export const repeating: Detector = (scene) => {
       ...traced(repeats, trace),
     },
     marks: [trace.pair],
-    cures: step.failure || trace.polls ? [trace.action] : [],
+    cures: step.failure || trace.polls ? [trace.call] : [],
     fadesAfter: 3,
   };
 };

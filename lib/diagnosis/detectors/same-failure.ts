@@ -15,8 +15,9 @@ function sentence(step: Step, failure: Failure, outcome: Outcome): string {
   const span = elapsed >= 60_000 ? `, for ${formatDuration(elapsed)}` : "";
   const relapses = outcome.relapses > 1 ? `, coming back ${outcome.relapses} times` : "";
   const error = failure.test || !failure.line ? "" : `: ${code(failure.line)}`;
+  const tries = outcome.edits >= outcome.attempts ? plural(outcome.edits, "edit") : plural(outcome.attempts, "attempt");
   const how = failure.line ? "the same way" : "again";
-  return `${subject} failed ${how} after ${plural(outcome.edits, "edit")}${relapses}${span}${error}.`;
+  return `${subject} failed ${how} after ${tries}${relapses}${span}${error}.`;
 }
 
 /** The agent keeps editing, and the same check keeps failing in the same way. */
@@ -37,7 +38,7 @@ export const sameFailure: Detector = ({ step, outcome, thresholds }) => {
       summary: sentence(step, failure, outcome),
       quote: failure.line || step.label,
       ...adviceForFailure(failure),
-      suggestedSteer: `Your edits have not changed how ${code(failure.test ?? step.label)} fails. Stop editing, read the failure and the code that it runs, and state the cause before you change anything else.`,
+      suggestedSteer: `Nothing that you tried has changed how ${code(failure.test ?? step.label)} fails. Stop, read the failure and the code that it runs, and state the cause before you change anything else.`,
       evidence: outcome.evidence,
       since: outcome.since,
     },

@@ -13,16 +13,17 @@ export interface Trace {
   moment: Moment;
   label: string;
   kind: Step["kind"];
-  /** Digests: of the call, of its result, of the two together, and of the action. */
+  /** Digests: of the call, of its result, of the two together, and of the program or tool. */
   call: string;
   result: string;
   pair: string;
-  action: string;
+  program: string;
   /** How often this call has had this result, each time within memory of the last. */
   times: number;
   /** The gist of its error, if it failed. */
   error?: string;
   edited?: true;
+  aside?: true;
   /** The digest of the path that it edited. */
   file?: string;
   /** No call within memory has had this result. */
@@ -57,17 +58,19 @@ export function remember(recent: Trace[], step: Step, asked: boolean): Trace {
     call: step.callKey,
     result,
     pair,
-    action: digest(step.action),
+    program: digest(step.action.split(" ", 1)[0] ?? ""),
     times: (earlier?.times ?? 0) + 1,
   };
   if (step.failure) trace.error = step.failure.gist;
   if (step.edited) trace.edited = true;
+  if (step.aside && !step.failure && trace.times === 1) trace.aside = true;
   if (step.foundNothing) trace.foundNothing = true;
   if (step.waiting === "polls" || step.waiting === "sleeps") trace.polls = true;
   if (step.edited && step.path !== null) trace.file = digest(step.path);
   if (!recent.some((other) => other.result === trace.result)) trace.news = true;
   if (step.opaque || (asked && !step.failure) || (earlier && previous && hasWaited(step, earlier, previous))) {
     trace.excused = true;
+    trace.times = Math.min(trace.times, 2);
   }
   recent.push(trace);
   if (recent.length > KEPT) recent.shift();

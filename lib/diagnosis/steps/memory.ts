@@ -30,7 +30,9 @@ export function observeStep(memory: StepMemory, step: Step, thresholds = THRESHO
   const trace = remember(memory.recent, step, memory.asked);
   const outcome = recordOutcome(memory.ledger, step, trace);
   const leftBehind = memory.ledger.outcomes.filter(isLeftBehind).map(({ key }) => key);
-  const scene = { step, trace, recent: memory.recent, outcome, leftBehind, thresholds };
+  // A new thought between two goes at the same thing does not make them different.
+  const recent = memory.recent.filter((each) => !each.aside || each === trace);
+  const scene = { step, trace, recent, outcome, leftBehind, thresholds };
   memory.asked = false;
   memory.open = advance(
     memory.open,

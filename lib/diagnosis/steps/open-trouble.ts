@@ -16,9 +16,10 @@ const opened = (trouble: Trouble): OpenTrouble => ({ ...trouble, absentFor: 0, f
 function afterStep(open: OpenTrouble, { step, trace, outcome, leftBehind }: Scene): OpenTrouble | null {
   const showed = open.marks.some((mark) => mark === trace.pair || mark === trace.error || mark === outcome?.key);
   if (showed && !trace.excused) return opened(open);
-  if (!step.failed && !showed && open.cures.includes(trace.action)) return null;
+  const isCure = open.cures.some((cure) => cure === trace.call || cure === trace.program || cure === step.kind);
+  if (isCure && !step.failed && !showed) return null;
   if (leftBehind.some((key) => open.marks.includes(key))) return null;
-  const isFresh = (trace.times === 1 || trace.excused) && !step.failure && !step.foundNothing;
+  const isFresh = (trace.times === 1 || trace.excused) && !step.failure && !step.foundNothing && !step.aside;
   const next = { ...open, absentFor: open.absentFor + 1, freshSteps: open.freshSteps + (isFresh ? 1 : 0) };
   return next.freshSteps >= open.fadesAfter || next.absentFor >= open.fadesAfter + TAKEOVER_STEPS ? null : next;
 }

@@ -32,6 +32,7 @@ export interface Outcome {
   /** The ledger's totals when it was last seen. */
   editsThen: number;
   lessonsThen: number;
+  commandsThen: number;
 }
 
 export interface Ledger {
@@ -39,12 +40,13 @@ export interface Ledger {
   edits: number;
   /** Steps that showed the agent something new. */
   lessons: number;
-  /** Edits since anything was last run, and whether one of them was to something other than a test. */
-  untested: number;
+  /** New commands that went well. An install or a restart is an attempt too. */
+  commands: number;
+  /** Since anything was last run, something other than a test was edited. */
   triedFix: boolean;
 }
 
-export const newLedger = (): Ledger => ({ outcomes: [], edits: 0, lessons: 0, untested: 0, triedFix: false });
+export const newLedger = (): Ledger => ({ outcomes: [], edits: 0, lessons: 0, commands: 0, triedFix: false });
 
 /** One that keeps coming back is not over at its first absence. */
 export const isLeftBehind = (outcome: Outcome): boolean =>
@@ -54,15 +56,17 @@ export const isLeftBehind = (outcome: Outcome): boolean =>
 export function recordOutcome(ledger: Ledger, step: Step, trace: Trace): Outcome | null {
   if (step.edited) {
     ledger.edits += 1;
-    ledger.untested += 1;
+
     ledger.triedFix ||= !TEST_FILE.test(step.path ?? "");
   }
   const ran = (step.kind === "run" || step.failure?.isCheck) && !step.opaque;
   const outcome = ran ? follow(ledger, step, trace) : null;
   if (step.kind !== "edit" && trace.news && !step.failure && !step.silent) ledger.lessons += 1;
+  if (step.kind === "run" && trace.times === 1 && !step.failure) ledger.commands += 1;
   if (outcome) {
     outcome.lessonsThen = ledger.lessons;
-    ledger.untested = 0;
+    outcome.commandsThen = ledger.commands;
+
     ledger.triedFix = false;
   }
   return outcome;
@@ -70,10 +74,11 @@ export function recordOutcome(ledger: Ledger, step: Step, trace: Trace): Outcome
 
 function follow(ledger: Ledger, step: Step, trace: Trace): Outcome {
   const { failure } = step;
-  const key = failure?.line ? failure.key : digest(trace.action + (failure ? trace.call : step.resultKey));
+  const action = digest(step.action);
+  const key = failure?.line ? failure.key : digest(action + (failure ? trace.call : step.resultKey));
   const count = failure?.count ?? null;
   for (const other of ledger.outcomes) {
-    if (other.key === key || other.action !== trace.action) continue;
+    if (other.key === key || (other.action !== action && !(step.passedSuite && other.count !== null))) continue;
     other.others += 1;
     if (!failure || (count !== null && count < (other.count ?? 0))) other.better += 1;
   }
@@ -91,8 +96,9 @@ function follow(ledger: Ledger, step: Step, trace: Trace): Outcome {
     outcome.blindAttempts += 1;
     outcome.allAttempts += 1;
     outcome.edits += known ? ledger.edits - known.editsThen : 1;
-  }
-  Object.assign(outcome, { action: trace.action, count, others: 0, better: 0, editsThen: ledger.edits });
+  } else if (failure && trace.times > 1 && !trace.excused && ledger.commands > outcome.commandsThen)
+    outcome.attempts += 1;
+  Object.assign(outcome, { action, count, others: 0, better: 0, editsThen: ledger.edits });
   outcome.evidence = [...outcome.evidence, step.moment.id].slice(-EVIDENCE);
 
   const rest = ledger.outcomes.filter((other) => other !== outcome && other.better < FORGOTTEN_AFTER);
@@ -120,4 +126,5 @@ const begin = (ledger: Ledger, key: string, step: Step): Outcome => ({
   better: 0,
   editsThen: ledger.edits,
   lessonsThen: ledger.lessons,
+  commandsThen: ledger.commands,
 });

@@ -11,7 +11,7 @@ const READERS = words(
   "cat nl head tail less more ls tree pwd wc sort uniq cut tr sed awk jq diff stat file du df ps bat od xxd test [",
 );
 const FILE_CHANGERS = words("rm mv cp touch ln chmod truncate rmdir");
-const EDITORS = words("patch apply_patch applypatch ed edit");
+const EDITORS = words("patch apply_patch applypatch ed");
 const FORMATTERS = words("black isort rustfmt");
 const GIT_READS = words("status diff log show blame grep ls-files rev-parse branch remote describe");
 const GIT_EDITS = words(
@@ -19,11 +19,11 @@ const GIT_EDITS = words(
 );
 const PACKAGE_MANAGERS = words("npm pnpm yarn bun cargo uv poetry");
 
-const WRITES_A_FILE = /\bopen\([^()\n]{1,200}, ?(?:mode=)?\\?['"][wa]|\.write_text\(|\bwriteFile(?:Sync)?\(/;
+export const WRITES_A_FILE = /\bopen\([^()\n]{1,200}, ?(?:mode=)?\\?['"][wa]|\.write_text\(|\bwriteFile(?:Sync)?\(/;
 const NOT_A_FILE = /^(?:&|\/dev\/|nul$)/i;
 const BY_PRODUCT =
-  /\.(?:log|out|tmp|bak|pid|pyc)$|(?:^|\/)(?:node_modules|__pycache__|dist|coverage|\.\w{0,9}cache)(?:\/|$)/;
-const TEMP_FOLDER = /^(?:(?:\/private|\/var)?\/tmp|\/var\/folders|\$\{?TMP\w{0,3}\}?)(?:\/|$)(.*)/;
+  /\.(?:log|out|tmp|bak|pid|pyc)$|(?:^|\/)(?:node_modules|__pycache__|dist|coverage|\.\w{0,9}cache)(?:\/|$)|^(?:\.\/)?(?:build|target|\.next)\/?$/;
+const TEMP_FOLDER = /^(?:(?:\/private|\/var)?\/tmp|\/var\/folders|\$\{?TMP\w{0,3}\}?)(?:\/|$)(.*)/i;
 
 /** A checkout may itself live under /tmp, so a source file deep in there still counts as work. */
 function isWork(path: string): boolean {
@@ -68,14 +68,15 @@ function effectOf(program: string, args: string[]): Effect {
     return path === undefined ? { does: "nothing" } : { does: "edit", path };
   }
   if (program === "git") return gitEffect(args);
-  if (program === "find" && args.some((arg) => arg === "-delete" || arg === "sed") && args.includes("-i")) {
-    return { does: "edit", path: null };
-  }
+  if (program === "find" && args.includes("sed") && args.includes("-i")) return { does: "edit", path: null };
   if (SEARCHERS.has(program)) return { does: "search" };
   if (READERS.has(program)) return { does: "read" };
   if (program === "" || SILENT.has(program)) return { does: "nothing" };
   return EDITORS.has(program) ? { does: "edit", path: null } : { does: "run" };
 }
+
+/** Whether the name is one of the shell's everyday readers and editors. */
+export const isShellTool = (name: string): boolean => READERS.has(name) || SEARCHERS.has(name) || name === "patch";
 
 export type CommandShape = Pick<CallShape, "kind" | "path" | "writes" | "searches" | "action">;
 
@@ -97,8 +98,11 @@ export function readCommand(command: string, nested = false): CommandShape {
       shape.path = written ?? shape.path;
     }
     if (effect.does === "run") {
+      // In `npm test && git commit`, the test is the point.
+      if (shape.kind !== "run" || program !== "git") {
+        shape.action = [program, ...args.filter((arg) => !arg.startsWith("-")).slice(0, 3)].join(" ");
+      }
       shape.kind = "run";
-      shape.action = [program, ...args.filter((arg) => !arg.startsWith("-")).slice(0, 3)].join(" ");
       shape.writes ||= rewritesSources(program, args);
     } else if (effect.does === "read" || effect.does === "search") {
       shape.searches ||= effect.does === "search";

@@ -1,6 +1,6 @@
 import { clip, head } from "@/lib/protocol/text";
 import { type Fields, isFields, plainName, unwrapJson } from "./json";
-import { readCommand } from "./read-command";
+import { isShellTool, readCommand, WRITES_A_FILE } from "./read-command";
 import type { CallShape } from "./step";
 
 const LABEL_LENGTH = 120;
@@ -68,15 +68,28 @@ function toolShape(tool: string, kind: CallShape["kind"], path: string | null, a
     label: shown === tool || shown.startsWith(`${tool} `) ? shown : oneLine(`${tool} ${shown}`),
     writes: kind === "edit",
     searches: kind === "read" && SEARCHES.test(wordsOf(tool)),
+    aside: kind === "other" && BOOKKEEPING.test(wordsOf(tool)),
     action: kind === "edit" ? "edit" : tool,
   };
 }
 
+/** Some harnesses put verbs of their own into the shell: `open a.py`, `edit 3:5`, `search_dir x`. */
+function ownVerbShape(command: string): CallShape | null {
+  const line = head(command, 300).split("\n", 1)[0] ?? "";
+  const [verb = "", second = ""] = line.split(" ");
+  if (!/^[a-z_]+$/.test(verb) || isShellTool(verb) || /&&|;| \| /.test(line)) return null;
+  const path = PATCHED_FILE.exec(command)?.[1] ?? FILE_NAME.exec(line)?.[1] ?? null;
+  const kind = kindByName(wordsOf(verb.endsWith("editor") ? second : verb), path !== null);
+  return kind === "edit" || kind === "read" ? toolShape(verb, kind, path, kind === "edit" ? path : line) : null;
+}
+
 function commandShape(tool: string, command: string): CallShape {
+  const own = ownVerbShape(command);
+  if (own) return own;
   const shape = readCommand(command);
   // The folder is the least telling part of a command, and often the longest.
   const label = oneLine(command.replace(/^cd \S{1,300} && /, "")) || tool;
-  return { ...shape, command, label, action: shape.action || tool };
+  return { ...shape, command, label, aside: false, action: shape.action || tool };
 }
 
 function textShape(tool: string, text: string): CallShape {
@@ -91,7 +104,7 @@ function textShape(tool: string, text: string): CallShape {
   if (PATCH.test(text)) return toolShape(tool, "edit", path, path);
   // Several lines for a tool that runs things are a program, not a command line.
   if (kind === "run" && !text.trim().includes("\n")) return { ...commandShape(tool, text), kind };
-  return toolShape(tool, kind, null, text);
+  return { ...toolShape(tool, kind, null, text), writes: kind === "run" && WRITES_A_FILE.test(text) };
 }
 
 function fieldsShape(tool: string, fields: Fields): CallShape {
@@ -114,7 +127,8 @@ function fieldsShape(tool: string, fields: Fields): CallShape {
   }
   const file = path ?? (typeof patch === "string" ? (PATCHED_FILE.exec(patch)?.[1] ?? null) : null);
   const argument = kind === "edit" ? file : (query ?? file ?? asText(Object.values(fields).find(asText)));
-  return toolShape(tool, kind, file, verb === null ? argument : `${verb} ${argument}`);
+  const shape = toolShape(tool, kind, file, verb === null ? argument : `${verb} ${argument}`);
+  return kind === "run" ? { ...shape, writes: WRITES_A_FILE.test(asText(fields.code) ?? "") } : shape;
 }
 
 /** What a call does: from the shape of its input first, and from common verbs in the tool's name after that. */

@@ -16,14 +16,22 @@ const NO_MATCH = anyOf(
   [
     /\b(?:no|0|zero) (?:\w{1,12} )?(?:match|matches|results?|files?|hits|items|records|documents)\b/,
     /\bnothing (?:was )?found|\b(?:was|were) not found|\b(?:did|could) not (?:match|return|find) (?:any|the)/,
-    /^(?:\[\]|\{\}|null|none)$|^\{ ?"\w{1,20}": ?\[\]/,
+    /^(?:\[\]|\{\}|null|none)$|^\{ ?"\w{1,20}": ?\[\]\}|"(?:results|matches|hits|items|filenames)": ?\[\]/,
   ],
   "i",
 );
 
-function isEmptyHanded(lines: string[]): boolean {
+function isEmptyHanded(shape: CallShape, lines: string[]): boolean {
+  // A search made from a program, or by a tool whose name does not tell, is known by its reply alone.
+  if (!shape.searches) return lines.length <= 6 && lines.some((line) => /\bno (?:search )?results found/i.test(line));
   if (lines.every((line) => /^exit code:? \d$/i.test(line))) return true;
-  return lines.length <= 3 && lines.some((line) => NO_MATCH.test(line));
+  const isHit = (line: string) => /^(?:[\w./-]{1,200}:)?\d{1,7}:|^[\w./-]{1,200}\.\w{1,8}:/.test(line);
+  return lines.length <= 5 && !lines.some(isHit) && lines.some((line) => NO_MATCH.test(line));
+}
+
+function isWholeSuite(shape: CallShape, lines: string[]): boolean {
+  if (shape.kind !== "run" || /\w[./:]\w/.test(shape.action)) return false;
+  return lines.slice(-8).some((line) => /\b[1-9]\d{0,5} pass(?:ed|ing)\b|^OK\b|^ok\s|^[#ℹ] fail 0/.test(line));
 }
 
 /** A terminal echoes the command before its output. */
@@ -44,9 +52,11 @@ export function readStep(call: ToolCall): Step {
   const lines = linesOf(withoutEcho(result.text, shape));
 
   const reportedOk = call.exitCode ? false : (call.ok ?? (call.exitCode === 0 ? true : null));
-  const ok = reportedOk === false ? false : (result.ok ?? reportedOk);
+  // A file that holds {"error": …} was still read.
+  const isSettled = reportedOk === false || (reportedOk && shape.kind === "read" && shape.path !== null);
+  const ok = isSettled ? reportedOk : (result.ok ?? reportedOk);
   const failed = ok === false || showsFailure(shape, lines, ok === true);
-  const foundNothing = shape.searches && call.output !== undefined && isEmptyHanded(lines);
+  const foundNothing = call.output !== undefined && isEmptyHanded(shape, lines);
   const failure = failed && !foundNothing ? describeFailure(shape, result.text, lines) : null;
 
   return {
@@ -62,6 +72,7 @@ export function readStep(call: ToolCall): Step {
     callKey: digest(`${call.tool} ${input}`),
     resultKey: fingerprint(result.text + result.data),
     foundNothing,
+    passedSuite: !failed && isWholeSuite(shape, lines),
     waiting: readWaiting(call.tool, shape, lines, failed),
     opaque: isOpaque(call, shape, input) && !failure?.line,
     silent: lines.length === 0,

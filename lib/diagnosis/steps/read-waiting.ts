@@ -5,7 +5,7 @@ const SLEEP = /(?:^|[\s;&])sleep (\d{1,6})(m?)/;
 const WAITS = /(?:^|[\s_])(?:sleep|wait|poll|watch)(?:$|[\s_])/i;
 const LOOKS = /(?:^|[\s_/])(?:tail|logs|stdin|healthz?|ping|checks|(?<!git )status|ps)(?:$|[\s_])|[a-z_]output$/i;
 const PROBES = /^(?:curl|wget|nc|gh|ssh|kubectl|pg_isready)\b/;
-const SENDS = /send|post|create|submit|start/i;
+const SENDS = /send|post|create|submit|start|write|update/i;
 const STILL_GOING =
   /\b(?:pending|queued|in[ _-]progress|(?:still|is) running|waiting|not ready|no new)\b|(?:^|\W{2})running\b/i;
 
@@ -13,10 +13,12 @@ const STILL_GOING =
 export function readWaiting(tool: string, shape: CallShape, lines: string[], failed: boolean): Step["waiting"] {
   if (shape.writes) return null;
   // What comes after a pipe only trims the output.
-  const call = shape.command === null ? tool : head(shape.command, 300).replace(/\| ?tail/g, "");
+  const named = shape.kind === "other" && !shape.aside ? shape.label : tool;
+  const call = shape.command === null ? named : head(shape.command, 300).replace(/\| ?tail/g, "");
   const [, amount, minutes] = SLEEP.exec(call) ?? [];
   if (Number(amount) * (minutes ? 60 : 1) >= 20) return "sleeps";
-  if (WAITS.test(call)) return "polls";
+  // An empty command asks a terminal for more output.
+  if (WAITS.test(call) || shape.command?.trim() === "") return "polls";
 
   const stillGoing = lines.length <= 12 && lines.some((line) => STILL_GOING.test(line));
   if (failed) {
@@ -24,5 +26,7 @@ export function readWaiting(tool: string, shape: CallShape, lines: string[], fai
     return stillGoing && LOOKS.test(call) ? "polls" : "probes";
   }
   if (LOOKS.test(call)) return "polls";
-  return !shape.searches && !SENDS.test(call) && (stillGoing || lines.length === 0) ? "polls" : null;
+  return !shape.searches && !SENDS.test(call) && (stillGoing || (lines.length === 0 && shape.kind !== "run"))
+    ? "polls"
+    : null;
 }

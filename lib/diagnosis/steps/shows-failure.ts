@@ -15,13 +15,14 @@ const REFUSAL = anyOf(
   ],
   "i",
 );
+const NOT_APPLIED = /\bnot (?:been )?applied|\bsyntax error|\bno replacement/i;
 /** An edit's reply is about the edit, so plain negatives can be trusted there. */
 const EDIT_REFUSAL =
   /(?:^|\s)(?:(?:did|could|does|can|was) ?not|not (?:been )?(?:applied|found|unique)|no (?:replacement|match|changes)|failed|rejected|syntax errors?|must)(?![\w/-]|\.\w)/i;
 
 /** What a read returns is someone's text, and may say anything. Only a short reply can be about the read itself. */
 function readFailed(shape: CallShape, lines: string[], opening: string, saidOk: boolean): boolean {
-  if (lines.length > 3 || /^[\w./-]{1,200}:\d/.test(opening)) return false;
+  if (lines.length > 5 || /^[\w./-]{1,200}:\d/.test(opening)) return false;
   if (shape.command !== null)
     return !saidOk && (opening.startsWith(`${shape.action}: `) || /^\w{0,4}sh: /.test(opening));
   return saidOk ? shape.path === null && PLAIN_REFUSAL.test(opening) : REFUSAL.test(opening);
@@ -37,7 +38,8 @@ function printedExitCode(lines: string[]): string | undefined {
 export function showsFailure(shape: CallShape, lines: string[], saidOk: boolean): boolean {
   const opening = lines[0] !== undefined && isMessage(lines[0]) ? head(lines[0], 160) : "";
   if (shape.kind === "read") return readFailed(shape, lines, opening, saidOk);
-  if (shape.kind !== "run" && saidOk) return PLAIN_REFUSAL.test(opening);
+  if (shape.kind !== "run" && saidOk)
+    return PLAIN_REFUSAL.test(opening) || (shape.kind === "edit" && NOT_APPLIED.test(opening));
 
   const exitCode = printedExitCode(lines);
   if (exitCode !== undefined && exitCode !== "0") return true;
@@ -46,7 +48,7 @@ export function showsFailure(shape: CallShape, lines: string[], saidOk: boolean)
   if (exitCode === "0") return false;
   if (
     shape.kind === "run" &&
-    (saidOk ? lines.slice(-3) : lines).some((line) => ERROR_LINE.test(line) && isMessage(line))
+    (saidOk ? lines.slice(-1) : lines).some((line) => ERROR_LINE.test(line) && isMessage(line))
   ) {
     return true;
   }

@@ -23,6 +23,8 @@ export interface CallShape {
   /** It sets out to change the work. A command may do so and run something too. */
   writes: boolean;
   searches: boolean;
+  /** A thought, a to-do list or a message: about the work, and no part of it. */
+  aside: boolean;
   /** What it does, without the details: "npm test", "grep", "edit". */
   action: string;
 }
@@ -60,6 +62,8 @@ export interface Step extends CallShape {
   resultKey: string;
   /** A search without a match. */
   foundNothing: boolean;
+  /** Tests ran and passed, and the command picked out no file. */
+  passedSuite: boolean;
   /** It `sleeps` a good while, `polls` for news, or `probes` something that is not up yet. */
   waiting: "sleeps" | "polls" | "probes" | null;
   /** Too little was reported to tell it from another call of its tool. */

@@ -2,7 +2,7 @@
 export const THRESHOLDS = {
   /** One call with one result: failing, succeeding, and as fast polls. */
   failingRepeats: 4,
-  repeats: 6,
+  repeats: 5,
   polls: 60,
   /** One error under any arguments. An agent that cannot land an edit can do nothing else either, so fewer do. */
   errors: 5,

@@ -1,3 +1,4 @@
+import { clip } from "@/lib/protocol/text";
 import type { Signal } from "../signal";
 import type { Trace } from "./history";
 import type { Outcome } from "./outcomes";
@@ -22,7 +23,7 @@ export interface Trouble {
   signal: Signal;
   /** Digests (of a call with its result, or of an error) whose return shows that it goes on. */
   marks: string[];
-  /** Actions whose success ends it. */
+  /** What ends it by succeeding: the digest of a call or of a program, or a kind of step. */
   cures: string[];
   /** So many new steps in a row, with no mark among them, end it too. */
   fadesAfter: number;
@@ -36,4 +37,4 @@ export const traced = (traces: Trace[], latest: Trace): Pick<Signal, "evidence" 
 });
 
 /** Agent text as inline code. A backtick inside would end the span. */
-export const code = (text: string): string => `\`${text.replaceAll("`", "'")}\``;
+export const code = (text: string): string => `\`${clip(text, 200).replaceAll("`", "'")}\``;
