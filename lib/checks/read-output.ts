@@ -63,6 +63,7 @@ function combine(readings: CheckReading[]): CheckReading | null {
  * known to have failed: then `file:line: message` lines and a closing count are read from any tool.
  */
 export function readCheckOutput(output: string, { failed = false } = {}): CheckReading | null {
+  if (output.trim() === "") return null;
   const lines = plainLines(output);
   const known = combine(READERS.flatMap((read) => read(lines) ?? []));
   return known ?? (failed ? readOwnTool(lines) : null);

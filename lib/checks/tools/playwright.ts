@@ -4,7 +4,7 @@ import { type Reader, reading } from "../reading";
 const COUNT = /^ {2}(\d{1,9} (?:failed|flaky|skipped|interrupted|did not run|passed \([\d.]+\w+\)))$/;
 
 export const readPlaywright: Reader = (lines) => {
-  if (lines.includes("Error: No tests found")) {
+  if (has(lines, /^Error: No tests found\.?$/)) {
     const blocked = has(lines, /^(?:\w+Error: |Error: (?!No tests found))/);
     return reading({ tool: "Playwright", kind: "tests", passed: 0, failed: blocked ? 1 : 0, skipped: 0, blocked });
   }

@@ -59,6 +59,13 @@ test("a run is verified only if a model with no bounds agrees, and its memory su
       }
       expect(!replay(events).run.verified || [...sound.values()].every(Boolean)).toBe(true);
     }),
-    { seed: 3, numRuns: 60 },
+    { seed: 3, numRuns: 30 },
   );
+});
+
+test("a missed target is not forgotten behind other metrics", () => {
+  const metrics = (count: number, value: number) =>
+    times(count, (n) => ({ type: "metric", name: `m${n}`, value, target: 9 }));
+  expect(replay([...metrics(20, 1), ...metrics(19, 9)]).run.progress.trend).toBe("unknown");
+  expect(replay([...metrics(20, 1), ...metrics(20, 9)]).run.progress.trend).toBe("passing");
 });

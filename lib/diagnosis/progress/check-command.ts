@@ -1,4 +1,4 @@
-import { clip } from "@/lib/protocol/text";
+import { clip, tail } from "@/lib/protocol/text";
 import { splitShell } from "../steps/split-shell";
 import type { Scope } from "./state";
 
@@ -52,7 +52,7 @@ export function invocationsOf(command: string): string[][] {
   });
 }
 
-function scopeOf(runner: string, args: string[]): Scope {
+function scopeOf(runner: string, args: string[]): Omit<Scope, "folder"> {
   const targets: string[] = [];
   const filters: string[] = [];
   for (let index = 0; index < args.length; index++) {
@@ -67,7 +67,11 @@ function scopeOf(runner: string, args: string[]): Scope {
       clip(each, 160),
     );
   const paths = targets.map((path) => path.replace(/^\.\//, "").replace(/\/?(?:\.\.\.)?$/, ""));
-  return { runner, targets: bounded(paths.filter((path) => path !== "" && path !== ".")), filters: bounded(filters) };
+  return {
+    runner: clip(runner, 160),
+    targets: bounded(paths.filter((path) => path !== "" && path !== ".")),
+    filters: bounded(filters),
+  };
 }
 
 function runnerOf(words: string[]): { runner: string; args: string[]; certain: boolean } | null {
@@ -88,10 +92,10 @@ function runnerOf(words: string[]): { runner: string; args: string[]; certain: b
   if (INTERPRETER.test(program)) {
     // Inline code may print anything, and so may a container's log.
     if (/^(?:-[ce]?|logs|)$/.test(first)) return null;
-    return { runner: clip(`${program} ${first}`, 160), args: rest, certain: false };
+    return { runner: `${program} ${first}`, args: rest, certain: false };
   }
   return /^\.{0,2}\/|\.(?:sh|py)$/.test(path) || path.startsWith("bin/")
-    ? { runner: clip(path, 160), args, certain: false }
+    ? { runner: path, args, certain: false }
     : null;
 }
 
@@ -118,12 +122,22 @@ export function readCheckCommand(command: string): CheckCommand | null {
   );
   const name = clip(parts.map((part) => [part.runner, ...part.targets, ...part.filters].join(" ")).join(" && "), 160);
   const scope = parts.length === 1 && parts[0] ? parts[0] : { runner: name, targets: [], filters: [] };
-  return { name, scope, certain: main.certain, last: index === invocations.length - 1 };
+  const folder = invocations.slice(0, index).findLast((words) => words[0] === "cd")?.[1];
+  return {
+    name,
+    scope: { ...scope, folder: folder ? tail(folder.replace(/\/$/, ""), 160) : null },
+    certain: main.certain,
+    last: index === invocations.length - 1,
+  };
 }
 
-/** Whether running `wide` also runs everything that `narrow` does. */
+/** A shell may keep its folder from one command to the next, so a command with no `cd` could be anywhere. */
+export const sameFolder = ({ folder: a }: Scope, { folder: b }: Scope) =>
+  a === null || b === null || `/${a}`.endsWith(`/${b}`) || `/${b}`.endsWith(`/${a}`);
+
+/** Whether running `wide` also runs everything that `narrow` does, given that both run the same tool. */
 export function covers(wide: Scope, narrow: Scope): boolean {
-  if (wide.runner !== narrow.runner || !wide.filters.every((filter) => narrow.filters.includes(filter))) return false;
+  if (!sameFolder(wide, narrow) || !wide.filters.every((filter) => narrow.filters.includes(filter))) return false;
   if (wide.targets.length === 0) return true;
   const isWithin = (target: string) =>
     wide.targets.some((parent) => target.startsWith(parent) && /^(?:$|[/:.])/.test(target.slice(parent.length)));

@@ -28,6 +28,7 @@ export const newProgressMemory = (): ProgressMemory => ({
   lost: { unsound: false, edits: null, agentFailure: false },
   judgedByMaker: false,
   metrics: [],
+  missedTargets: [],
   bypass: null,
   claim: null,
 });

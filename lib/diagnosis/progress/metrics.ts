@@ -1,9 +1,11 @@
 import type { EventOf } from "@/lib/protocol/events";
 import type { Progress, Trend } from "@/lib/protocol/runs";
 import type { Moment } from "../signal";
+import { digest } from "../steps/fingerprint";
 import type { Metric, ProgressMemory } from "./state";
 
 const METRICS_KEPT = 8;
+const MISSED_KEPT = 50;
 const VALUES_KEPT = 20;
 /** After this many readings without a new best, the earlier climb no longer counts. */
 const PLATEAU = 6;
@@ -36,10 +38,16 @@ export function observeMetric(memory: ProgressMemory, event: EventOf<"metric">, 
     metric.sinceBest = 0;
   }
 
+  const key = digest(event.name);
+  if (metric.target !== null) memory.missedTargets = memory.missedTargets.filter((each) => each !== key);
+
   // A missed target is the last to be forgotten. Among equals the newest goes, so that the others build a history.
   if (memory.metrics.length > METRICS_KEPT) {
     const spare = memory.metrics.findLast((each) => each.target === null) ?? memory.metrics.findLast(meetsTarget);
     memory.metrics = memory.metrics.filter((each) => each !== (spare ?? metric));
+    // Past this bound too, an entry that no metric can remove stands for the rest.
+    const entry = memory.missedTargets.length < MISSED_KEPT ? key : "more";
+    if (!spare && !memory.missedTargets.includes(entry)) memory.missedTargets.push(entry);
   }
 }
 

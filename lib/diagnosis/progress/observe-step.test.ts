@@ -78,3 +78,21 @@ test("a passing suite clears its files' failures", () => {
 test("the agent's own pass does not hide a reported failure", () => {
   expect(replay([...rounds(9, 3), pytest("pytest", 200)]).run.progress.trend).toBe("converging");
 });
+
+test("`npm test` clears a failure seen through the tool behind it, and another script does not", () => {
+  const red = pytest("pytest tests/a.py", 0, names(1));
+  expect(replay([red, edit(), pytest("npm test", 50)]).run.progress.trend).toBe("passing");
+  expect(replay([red, edit(), pytest("npm run test:e2e", 50)]).run.progress.trend).not.toBe("passing");
+});
+
+test("one command in two packages is two checks", () => {
+  const { run } = replay([pytest("cd api && npm test", 50, names(3)), pytest("cd web && npm test", 4)]);
+  expect(run.progress.summary).toContain("3 tests failing");
+  expect(run.findings).toEqual([]);
+});
+
+test("a missing runner is forgotten once the agent finds another way", () => {
+  const { run } = replay([shell("pytest", "bash: pytest: command not found", 127), shell("./run-tests.sh", "fine", 0)]);
+  expect(run.findings).toMatchObject([{ reason: "broken_environment", open: false }]);
+  expect(run.progress.summary).not.toContain("failing");
+});

@@ -1,3 +1,4 @@
+import { sum } from "@/lib/checks/lines";
 import type { CheckResult, EventOf } from "@/lib/protocol/events";
 import type { Verdict } from "@/lib/protocol/runs";
 import type { Moment } from "../signal";
@@ -19,30 +20,32 @@ function isMaker(judge: string | undefined, maker: Maker): boolean {
   return judge !== undefined && names.some((name) => name?.toLowerCase() === judge.toLowerCase());
 }
 
-const joined = (a: string | undefined, b: string | undefined) => (a && b && a !== b ? `${a}\n${b}` : a || b);
-const added = (a: number | undefined, b: number | undefined) => (a === undefined ? b : a + (b ?? 0));
+/** Results that share a name are one check, and a failure among them wins. */
+function merge(twins: [CheckResult, ...CheckResult[]]): CheckResult {
+  if (twins.length === 1) return twins[0];
+  const all = <K extends keyof CheckResult>(key: K) =>
+    twins.map((twin) => twin[key]).filter((one) => one !== undefined);
+  const added = (key: "passed" | "failed" | "skipped") => (all(key).length > 0 ? sum(all(key)) : undefined);
+  return {
+    ...twins[0],
+    ok: all("ok").length > 0 ? all("ok").every(Boolean) : undefined,
+    output: [...new Set(all("output"))].join("\n") || undefined,
+    passed: added("passed"),
+    failed: added("failed"),
+    skipped: added("skipped"),
+    failing: all("failing").length > 0 ? all("failing").flat() : undefined,
+  };
+}
 
-/** One entry a name. Where a name comes twice, a failure wins. */
 function checksOf(event: EventOf<"verdict">): Map<string, CheckResult> {
-  const checks = new Map<string, CheckResult>();
-  for (const check of event.checks ?? []) {
-    const twin = checks.get(check.name);
-    const both = twin && {
-      name: check.name,
-      ok: twin.ok === false || check.ok === false ? false : twin.ok && check.ok,
-      output: joined(twin.output, check.output),
-      passed: added(twin.passed, check.passed),
-      failed: added(twin.failed, check.failed),
-      skipped: added(twin.skipped, check.skipped),
-      failing: twin.failing?.concat(check.failing ?? []) ?? check.failing,
-    };
-    checks.set(check.name, both ?? check);
+  const failures = (event.failures ?? []).map(({ name, output }) => ({ name, output, ok: false }));
+  const byName = new Map<string, [CheckResult, ...CheckResult[]]>();
+  for (const check of [...(event.checks ?? []), ...failures]) {
+    const twins = byName.get(check.name);
+    if (twins) twins.push(check);
+    else byName.set(check.name, [check]);
   }
-  for (const { name, output } of event.failures ?? []) {
-    const twin = checks.get(name);
-    checks.set(name, { ...twin, name, ok: false, output: joined(twin?.output, output) });
-  }
-  return checks;
+  return new Map([...byName].map(([name, twins]) => [name, merge(twins)]));
 }
 
 function coverageOf(event: EventOf<"verdict">): Report["covers"] {
@@ -89,7 +92,7 @@ export function observeVerdict(
     if (entry.track !== key) return !clearsEverything;
     return covers !== "all" && !reported.has(entry.check) && !(covers === "failures" && entry.failures > 0);
   });
-  if (clearsEverything) memory.lost = { unsound: false, edits: null, agentFailure: false };
+  if (clearsEverything) memory.lost = { ...memory.lost, unsound: false, edits: null };
 
   const changes = applyResults(
     track,

@@ -25,7 +25,7 @@ function fromVerdicts(memory: ProgressMemory): Progress | null {
   return { ...progress, summary: progress.summary + source };
 }
 
-export function progressOf(memory: ProgressMemory): Progress {
+function fromAll(memory: ProgressMemory): Progress {
   const checks = fromVerdicts(memory);
   const missed = memory.metrics.find(missesTarget);
   if (!checks) {
@@ -33,12 +33,17 @@ export function progressOf(memory: ProgressMemory): Progress {
     if (metric) return metricProgress(metric);
     return { trend: "unknown", summary: "No checks, so progress is unknown", series: [], seriesLabel: null };
   }
-  if (checks.trend === "passing") {
-    if (missed) return metricProgress(missed);
-    const forgotFailure = memory.lost.unsound || memory.shelf.some((entry) => !entry.sound);
-    return forgotFailure ? { ...checks, trend: "unknown", summary: "Some earlier checks have not passed" } : checks;
-  }
+  if (checks.trend === "passing" && missed) return metricProgress(missed);
   // A gate on a score fails the same way until the score gets there.
   const improving = checks.trend === "flat" || checks.trend === "unknown" ? improvingMetric(memory) : undefined;
   return improving ? metricProgress(improving) : checks;
+}
+
+export function progressOf(memory: ProgressMemory): Progress {
+  const progress = fromAll(memory);
+  const { lost, shelf, missedTargets } = memory;
+  const forgotFailure =
+    lost.unsound || lost.agentFailure || missedTargets.length > 0 || shelf.some((one) => !one.sound);
+  if (progress.trend !== "passing" || !forgotFailure) return progress;
+  return { ...progress, trend: "unknown", summary: `${progress.summary}, but some earlier checks have not passed` };
 }

@@ -1,5 +1,6 @@
-import { plainLines } from "@/lib/checks/lines";
+import { has, plainLines } from "@/lib/checks/lines";
 import { findMissing } from "@/lib/checks/missing";
+import { readOwnTool } from "@/lib/checks/own-tool";
 import { type CheckKind, type CheckReading, readCheckOutput } from "@/lib/checks/read-output";
 import type { CheckResult } from "@/lib/protocol/events";
 import { clip } from "@/lib/protocol/text";
@@ -14,12 +15,21 @@ const TELLING = /^(?:E {2,}|\w*(?:Error|Exception)\b|error\b|Expected\b|Received
 export const printOf = (text: string) => Number.parseInt(digest(text), 36) || 1;
 export const addPrints = (prints: number[]) => prints.reduce((all, print) => (all + print) >>> 0, 0);
 
+const anyOf = (words: string) => new RegExp(`(?:^|[^a-z])(?:${words})(?:$|[^a-z])`, "i");
+const KIND_WORDS: [CheckKind, RegExp][] = [
+  ["types", anyOf("types?|typecheck|tsc|mypy|pyright")],
+  ["lint", anyOf("lint|eslint|biome|ruff|clippy|vet|flake8|pylint")],
+  ["tests", anyOf("tests?|specs?|unit|e2e|vitest|jest|mocha|pytest|unittest")],
+  ["build", anyOf("build|compile")],
+];
+
+/** The first word that says anything decides, since `pytest tests/test_types.py` runs tests. */
 export function kindByName(name: string): CheckKind {
-  const says = (words: string) => new RegExp(`(?:^|[^a-z])(?:${words})(?:$|[^a-z])`, "i").test(name);
-  if (says("types?|typecheck|tsc|mypy|pyright")) return "types";
-  if (says("lint|eslint|biome|ruff|clippy|vet|flake8|pylint")) return "lint";
-  if (says("tests?|specs?|unit|e2e|vitest|jest|mocha|pytest|unittest")) return "tests";
-  return says("build|compile") ? "build" : "other";
+  for (const word of name.split(" ", 4)) {
+    const found = KIND_WORDS.find(([, words]) => words.test(word));
+    if (found) return found[0];
+  }
+  return "other";
 }
 
 function isOk(given: CheckResult, known: CheckReading | null, verdictOk: boolean): boolean {
@@ -33,9 +43,10 @@ function isOk(given: CheckResult, known: CheckReading | null, verdictOk: boolean
 
 function quoteOf(lines: string[], failing: string[]): string | null {
   const text = lines.map((line) => line.trim()).filter(Boolean);
-  const why = text.find((line) => TELLING.test(line) && !failing.some((name) => name.includes(line.slice(-20))));
-  const shown = failing.length > 0 ? [...failing.slice(0, 3), ...(why ? [why] : [])] : why ? [why] : text.slice(-3);
-  return shown.map((line) => clip(line, 160)).join("\n") || null;
+  const first = failing.slice(0, 3);
+  const why = text.find((line) => TELLING.test(line) && !first.some((name) => name.includes(line.slice(-20))));
+  const shown = why ? [...first, why] : first;
+  return (shown.length > 0 ? shown : text.slice(-3)).map((line) => clip(line, 160)).join("\n") || null;
 }
 
 /** Whether the check never got as far as judging the work. */
@@ -44,27 +55,27 @@ function neverStarted(reading: CheckReading | null): boolean {
   return reading.failing.length > 0 && reading.failing.every((name) => /\bTS(?:2307|2688) /.test(name));
 }
 
+/** Some tools print no total, so from the tail of their output there is only a lower bound. */
+function lacksTotal(reading: CheckReading | null, output: string, lines: string[]): boolean {
+  if (!reading?.failed || reading.failed !== reading.failing.length) return false;
+  const isTail = Math.abs(output.length - TAIL_CHARS) <= 10;
+  return isTail && (reading.tool === "tsc" || reading.tool === "other") && !has(lines, /^Found \d/);
+}
+
 /** What the sender says of a check comes first. Its output fills in the rest. */
 export function readResult(given: CheckResult, verdictOk: boolean): Result {
   const output = given.output ?? "";
   const known = readCheckOutput(output);
   const ok = isOk(given, known, verdictOk);
-  const reading = known ?? (ok ? null : readCheckOutput(output, { failed: true }));
   const lines = ok ? [] : plainLines(output);
+  const reading = known ?? (ok ? null : readOwnTool(lines));
 
   const passed = given.passed ?? reading?.passed ?? null;
   const skipped = given.skipped ?? reading?.skipped ?? null;
   const named = given.failing?.length ? given.failing : given.failed === 0 ? [] : (reading?.failing ?? []);
   const failing = ok ? [] : [...new Set(named.map((name) => clip(name, 200)))];
   const count = ok ? 0 : Math.max(failing.length, given.failed ?? (given.failing?.length || reading?.failed) ?? 0);
-  const cut =
-    given.failed === undefined &&
-    !given.failing?.length &&
-    count > 0 &&
-    count === failing.length &&
-    (reading?.tool === "tsc" || reading?.tool === "other") &&
-    Math.abs(output.length - TAIL_CHARS) <= 10 &&
-    !/^Found \d/m.test(lines.slice(-40).join("\n"));
+  const cut = given.failed === undefined && !given.failing?.length && lacksTotal(reading, output, lines);
   const complete = ok || (count > 0 && failing.length >= count && !cut);
   const blocked = !ok && (reading?.blocked ?? false);
   const kind = reading && reading.kind !== "other" ? reading.kind : kindByName(given.name);
@@ -73,7 +84,7 @@ export function readResult(given: CheckResult, verdictOk: boolean): Result {
   const identity = () => {
     if (complete || cut) return failing.toSorted().join("\n");
     // Which names survive a cut is chance, so only the count is compared.
-    if (count > 1 || (count === 1 && known)) return String(count);
+    if (count > 0 && (known || (given.failed ?? 0) > 1)) return String(count);
     const whole = output.length >= TAIL_CHARS - 10 ? lines.slice(1) : lines;
     return fingerprint(whole.slice(-FINGERPRINT_LINES).join("\n"));
   };
@@ -82,7 +93,7 @@ export function readResult(given: CheckResult, verdictOk: boolean): Result {
     name: given.name,
     kind,
     ok,
-    empty: ok && passed === 0 && checksTests(given, kind, known),
+    empty: ok && ((passed === 0 && checksTests(given, kind, known)) || passedOnNothing(given)),
     passed,
     skipped,
     ran: passed === null || blocked ? null : ran,
@@ -102,6 +113,10 @@ export function readResult(given: CheckResult, verdictOk: boolean): Result {
 /** A linter that reports "0 passed, 0 failed" is clean, unless its own output says that it found no files. */
 const checksTests = (given: CheckResult, kind: CheckKind, known: CheckReading | null) =>
   kind === "tests" || kind === "other" || known?.passed === 0 || Boolean(given.skipped);
+
+/** With this option, Playwright prints nothing at all when it finds no tests. */
+const passedOnNothing = ({ command, output, passed }: CheckResult) =>
+  Boolean(command?.includes("--pass-with-no-tests")) && output?.trim() === "" && !passed;
 
 const missingByExitCode = (given: CheckResult) =>
   given.exitCode === 127 ? { what: "its command is missing", line: "Exit code 127" } : null;

@@ -90,6 +90,8 @@ export interface Track {
 /** What a command that runs a check covers. */
 export interface Scope {
   runner: string;
+  /** Where the command line went first with `cd`, if it did. */
+  folder: string | null;
   /** Files, folders or tests. None means all. */
   targets: string[];
   /** Options that may narrow it further. */
@@ -98,6 +100,8 @@ export interface Scope {
 
 export interface AgentTrack extends Track {
   scope: Scope;
+  /** The tool that its output came from, such as Vitest behind `npm test`. */
+  tool: string | null;
   /** The run's count of steps when the agent last ran it. */
   lastStep: number;
 }
@@ -138,6 +142,8 @@ export interface ProgressMemory {
   /** The latest reported verdict was judged by the one who did the work. */
   judgedByMaker: boolean;
   metrics: Metric[];
+  /** Digests of the metrics that were forgotten while short of their targets. */
+  missedTargets: string[];
   bypass: { command: string; skips: string; moment: Moment } | null;
   /** Set while the run stands finished as succeeded. */
   claim: Moment | null;

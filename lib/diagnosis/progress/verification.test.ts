@@ -33,7 +33,7 @@ test.each([
   ["a check that is ok with failures", [judged({ ...tests(2), ok: true })], "2 tests failing"],
   ["an exit code lost in a pipe", [judged({ name: "t", ok: true, output: "2 failed in 0.1s" })], "2 tests failing"],
   ["a check that comes twice", [{ ...judged(tests(1), tests(0)), ok: true }], "1 test failing"],
-  ["not ok with no failures", [green, { type: "verdict", ok: false, failures: [] }], "The verdict failing"],
+  ["not ok with no failures", [green, { type: "verdict", ok: false, failures: [] }], "Checks failing"],
   ["not ok with passing checks", [{ ...green, ok: false, judge: "gate" }], "`gate` failing"],
   [
     "a pass of another subject",

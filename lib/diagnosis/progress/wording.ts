@@ -10,7 +10,7 @@ const NOUNS: Record<CheckKind, string> = {
   other: "failure",
 };
 
-export const code = (name: string) => `\`${clip(name.replaceAll("`", "'").replace(/\s+/g, " "), 100)}\``;
+export const code = (name: string) => `\`${clip(name.replaceAll("`", "'").replace(/\s+/g, " "), 80)}\``;
 
 export const nameOf = (check: Check) => (check.unnamed && check.judge === null ? "the verdict" : code(check.name));
 
@@ -34,6 +34,7 @@ export function failuresOf(track: Track, still = false): string {
   const count = track.rounds.at(-1)?.failures ?? 0;
   const failing = still ? "still failing" : "failing";
   const [only] = checks;
+  if (only?.unnamed && only.judge === null && count === 1) return `checks ${failing}`;
   if (only && count === 1 && !only.counted) return `${nameOf(only)} ${failing}`;
   const noun = nounOf(checks);
   const amount = `${checks.some((check) => check.cut) ? "at least " : ""}${plural(count, noun)}`;
