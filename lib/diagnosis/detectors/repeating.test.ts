@@ -88,6 +88,10 @@ test("quotes the command and the error, and blames the harness for a permission"
   });
 });
 
+test("clears when the same call gives something new", () => {
+  expect(openAfter([...times(6, () => reads("a", "old")), reads("a", "new")])).toEqual([]);
+});
+
 test("counts polls beyond what it remembers", () => {
   expect(findingsOf(times(300, emptyPoll)).at(-1)?.summary).toContain("polled 300 times");
 });

@@ -68,7 +68,7 @@ export const repeating: Detector = (scene) => {
       ...traced(repeats, trace),
     },
     marks: [trace.pair],
-    cures: step.failure || trace.polls ? [trace.call] : [],
+    cures: [trace.call],
     fadesAfter: 3,
   };
 };

@@ -48,6 +48,10 @@ test.each([
     times(5, (n) => [edits("a.py", n), passes("pytest | tail", pytestFailing(["test_a"]))]),
   ],
   ["installs that change nothing", times(6, (n) => [passes(`pip install lib${n}`), fails("python a.py", crash(0))])],
+  [
+    "a grading tool of the user's own",
+    times(5, (n) => [edits("a.lean", n), call("grade", {}, "Unsolved goals", false)]),
+  ],
   ["a failure that keeps coming back", times(6, (n) => [...guess(n), edits("src/login.py", `safe ${n}`), green()])],
 ])("is stuck on %s", (_name, steps) => {
   expect(openAfter(steps)).toEqual(["stuck same_failure"]);

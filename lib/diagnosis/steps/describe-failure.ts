@@ -51,7 +51,8 @@ function substanceOf(lines: string[], headline: string, isCounted: boolean): str
 }
 
 export function describeFailure(shape: CallShape, output: string, all: string[]): Failure {
-  const isCheck = shape.kind === "run" || showsFailedCheck(all);
+  // A tool of the user's own, such as a grader, may be a check too.
+  const isCheck = shape.kind === "run" || (shape.kind === "other" && !shape.aside) || showsFailedCheck(all);
   const reading = isCheck ? readCheckOutput(output) : null;
   // A refusal says why at the top. Below that, it tends to quote the call back.
   const lines = all.filter((line) => line.length > 60 || !EXIT_CODE.test(line)).slice(0, isCheck ? undefined : 4);

@@ -59,8 +59,10 @@ export function recordOutcome(ledger: Ledger, step: Step, trace: Trace): Outcome
 
     ledger.triedFix ||= !TEST_FILE.test(step.path ?? "");
   }
-  const ran = (step.kind === "run" || step.failure?.isCheck) && !step.opaque;
-  const outcome = ran ? follow(ledger, step, trace) : null;
+  const action = digest(step.action);
+  const failedBefore = step.kind === "other" && ledger.outcomes.some((outcome) => outcome.action === action);
+  const ran = (step.kind === "run" || step.failure?.isCheck || failedBefore) && !step.opaque;
+  const outcome = ran ? follow(ledger, step, trace, action) : null;
   if (step.kind !== "edit" && trace.news && !step.failure && !step.silent) ledger.lessons += 1;
   if (step.kind === "run" && trace.times === 1 && !step.failure) ledger.commands += 1;
   if (outcome) {
@@ -72,9 +74,8 @@ export function recordOutcome(ledger: Ledger, step: Step, trace: Trace): Outcome
   return outcome;
 }
 
-function follow(ledger: Ledger, step: Step, trace: Trace): Outcome {
+function follow(ledger: Ledger, step: Step, trace: Trace, action: string): Outcome {
   const { failure } = step;
-  const action = digest(step.action);
   const key = failure?.line ? failure.key : digest(action + (failure ? trace.call : step.resultKey));
   const count = failure?.count ?? null;
   for (const other of ledger.outcomes) {
