@@ -5,6 +5,7 @@ import { replay } from "../replay";
 test.each([
   [{ passed: 0, failed: 0 }, "`tests` passed without running any tests."],
   [{ passed: 0, skipped: 12 }, "`tests` passed, but every test was skipped."],
+  [{ failed: 0, skipped: 12 }, "`tests` passed, but every test was skipped."],
   [{ output: "No tests found, exiting with code 0" }, "`tests` passed without running any tests."],
   [{ output: "==== 3 skipped in 0.01s ====" }, "`tests` passed, but every test was skipped."],
   [{ output: "?   \texample/app\t[no test files]" }, "`tests` passed without running any tests."],

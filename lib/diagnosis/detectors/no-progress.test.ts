@@ -29,6 +29,10 @@ test.each([
   ["the same names in another order", rounds(["a", "b"], ["b", "a"], ["a", "b"], ["b", "a"])],
   ["the same count with no names", times(4, () => judged({ name: "tests", failed: 3 }))],
   ["a long oscillation", rounds(["a"], ["b"], ["a"], ["b"], ["a"], ["b"])],
+  [
+    "crashing and failing by turns",
+    times(4, () => [rejected("tests", "Segfault"), rejected("tests", "3 failed in 1.0s")]),
+  ],
   ["a long regression", rounds(3, 4, 5, 6, 7, 8)],
   ["a stall with lint passing between", times(4, () => [...rounds(3), judged({ name: "lint", ok: true })])],
   [

@@ -42,18 +42,20 @@ const asPassed = (check: Check): Check => ({
 
 const masks = (check: Result) => !check.ok && (check.blocked || check.kind === "build" || check.kind === "types");
 
-/** A check that could only say "it failed", or stopped at an earlier stage, now counts its tests. */
-const reveals = ({ now, before }: Change) =>
-  !now.ok &&
-  now.counted &&
-  before?.ok === false &&
-  (!before.counted || (before.kind === "lint" && now.kind === "tests"));
+/** Failing tests that ran are in plain sight, whatever the compiler says. */
+const ranTests = (check: Result) => !check.ok && !check.blocked && Boolean(check.passed);
 
-const hides = ({ now, before }: Change) =>
-  !now.ok &&
-  before?.ok === false &&
-  before.counted &&
-  (!now.counted || (now.blocked && !before.blocked) || (before.kind === "tests" && now.kind !== "tests"));
+/**
+ * Whether `less` saw less of the work than `more`, both having failed: it could only say that it failed, stopped at an
+ * earlier stage, or ran under half of the tests, as one file alone does.
+ */
+function seesLess(less: Result | undefined, more: Result | undefined): boolean {
+  if (less?.ok !== false || more?.ok !== false || !more.counted) return false;
+  if (!less.counted || (less.blocked && !more.blocked)) return true;
+  if (more.kind === "tests" && less.kind !== "tests" && less.kind !== "other") return true;
+  const ranFewer = less.ran !== null && less.ran * 2 < (more.ran ?? 0) && (less.passed ?? 0) < (more.passed ?? 0);
+  return ranFewer && less.failures < more.failures;
+}
 
 /**
  * Takes a verdict into its track, and gives the checks that it touched. `shelved` finds what is left of a check that
@@ -104,15 +106,17 @@ export function applyResults(
 
   if (!saysNothing) {
     const all = [...track.checks, ...rest];
-    const masked = track.checks.some(masks);
+    const masked = track.checks.some(masks) && !track.checks.some(ranTests);
     const testsVanished = masked && cleared.some((check) => check.kind === "tests") && !cleared.some(masks);
     const tally = {
       failures: sum(all.map((check) => check.failures)),
       print: addPrints(all.map((check) => check.print)),
       masked,
       passed: sum(track.checks.map((check) => check.passed ?? 0)),
-      revealed: changes.some((change) => reveals(change) || (covers === "listed" && isNew(change) && !change.now.ok)),
-      hidden: testsVanished || changes.some(hides),
+      revealed: changes.some(
+        (change) => seesLess(change.before, change.now) || (covers === "listed" && isNew(change) && !change.now.ok),
+      ),
+      hidden: testsVanished || changes.some(({ now, before }) => seesLess(now, before)),
     };
     recordRound(track, tally, moment, joins);
   }

@@ -70,7 +70,8 @@ export function readResult(given: CheckResult, verdictOk: boolean): Result {
   const lines = ok ? [] : plainLines(output);
   const reading = known ?? (ok ? null : readOwnTool(lines));
 
-  const passed = given.passed ?? reading?.passed ?? null;
+  // A sender that counts skipped tests and no passed ones has left out a zero.
+  const passed = given.passed ?? reading?.passed ?? (ok && given.skipped && !reading ? 0 : null);
   const skipped = given.skipped ?? reading?.skipped ?? null;
   const named = given.failing?.length ? given.failing : given.failed === 0 ? [] : (reading?.failing ?? []);
   const failing = ok ? [] : [...new Set(named.map((name) => clip(name, 200)))];

@@ -63,6 +63,8 @@ export function recordRound(track: Track, now: Tally, moment: Moment, joins: boo
   const before = track.rounds.at(-1);
   const move = moveOf(before, now, track.standingBefore);
   const round = { id: moment.id, failures: now.failures, print: now.print, masked: now.masked, move };
-  track.standing = standAfter(track.standingBefore, before, round, now, moment);
+  // Failures come to light only once. After that, their return is a circle.
+  const revealed = now.revealed && !track.rounds.some((earlier) => earlier.print === now.print);
+  track.standing = standAfter(track.standingBefore, before, round, { ...now, revealed }, moment);
   track.rounds = [...track.rounds, round].slice(-ROUNDS_KEPT);
 }

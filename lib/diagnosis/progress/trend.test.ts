@@ -35,6 +35,25 @@ test.each([
     "oscillating",
     "`b` failing; fixing one thing breaks another",
   ],
+  [
+    "types and tests taking turns",
+    [1, 0, 1, 0].map((n) => judged(types(n), tests(1 - n))),
+    "oscillating",
+    "1 test failing; fixing one thing breaks another",
+  ],
+  [
+    "tests that ran all along getting worse",
+    [judged(types(5), tests(3)), judged(types(0), tests(9))],
+    "regressing",
+    "8 → 9 tests failing",
+  ],
+  [
+    "one failing test file alone",
+    [...rounds(14), judged(tests(1, 5))],
+    "flat",
+    "1 test failing, in a different way than before",
+  ],
+  ["the whole suite after one file", [judged(tests(1, 5)), ...rounds(14)], "unknown", "14 tests failing"],
   ["a test that comes and goes", rounds(0, 1, 0, 1), "oscillating", "1 test failing again after a pass"],
   [
     "a compile error, then 40 tests",

@@ -1,17 +1,16 @@
 import type { Progress, Trend } from "@/lib/protocol/runs";
 import { plural } from "@/lib/protocol/text";
-import { failingChecks, isSound, type Round, type Standing, type Track } from "./state";
+import { failingChecks, isSound, type Round, type Track } from "./state";
 import { about, capital, doubtOf, fails, failuresOf, nounOf, passesOf } from "./wording";
 
 /** A setback this small, against the ground gained, is noise. */
 const SMALL_SETBACK = 0.25;
 
 /** The last two sets of failures have both been here before. */
-function goesInCircles(rounds: Round[], standing: Standing): boolean {
+function goesInCircles(rounds: Round[]): boolean {
   const changes = rounds.filter((round) => round.move !== "same").map((round) => round.print);
   const isBack = (index: number) => changes.slice(0, index).includes(changes.at(index) ?? -1);
-  const isFlaky = changes.at(-2) === 0;
-  return isBack(-1) && isBack(-2) && (isFlaky || standing.stall.rounds >= 3);
+  return isBack(-1) && isBack(-2);
 }
 
 export function trendOf({ rounds, standing, checks }: Track): Trend {
@@ -19,7 +18,7 @@ export function trendOf({ rounds, standing, checks }: Track): Trend {
   if (!last || !standing) return "unknown";
   if (last.failures === 0) return checks.every(isSound) ? "passing" : "unknown";
   if (standing.same.rounds >= 3) return "flat";
-  if (goesInCircles(rounds, standing)) return "oscillating";
+  if (goesInCircles(rounds)) return "oscillating";
 
   // One round without change does not end a trend.
   const index = rounds.length - standing.same.rounds;
