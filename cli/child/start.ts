@@ -55,6 +55,7 @@ export async function runChild([file = "", ...args]: string[], options: ChildOpt
     }
     if (child.pid !== undefined) {
       const tree = new ProcessTree(child.pid);
+      if (inTerminal && process.platform !== "win32") child.on("exit", tree.follow());
       end = () => {
         const signal = interruptedBy(options.signal) ?? "SIGTERM";
         // The terminal has sent Ctrl-C to the child too, and many programs take a second one as "quit at once".

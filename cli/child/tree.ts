@@ -5,6 +5,7 @@ import { sleep } from "@/lib/sdk/retry";
 type Process = { pid: number; parent: number; group: number; state: string };
 
 const GRACE_MS = 5000;
+const FOLLOW_MS = 1000;
 
 function fromProc(): Process[] {
   return readdirSync("/proc").flatMap((name) => {
@@ -34,6 +35,12 @@ export class ProcessTree {
 
   constructor(private readonly root: number) {
     this.#members = new Set([root]);
+  }
+
+  /** A terminal's Ctrl-C ends the child before this process can look, so its children must be known beforehand. */
+  follow(): () => void {
+    const timer = setInterval(() => this.#living(), FOLLOW_MS).unref();
+    return () => clearInterval(timer);
   }
 
   signal(signal: NodeJS.Signals): void {

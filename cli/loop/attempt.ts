@@ -20,7 +20,8 @@ interface Attempt {
 /** Runs the agent once, as a tool call of the loop. */
 export async function runAgent(run: Run, { n, command, feedback, feedbackFile, signal }: Attempt): Promise<Ended> {
   writeFileSync(feedbackFile, feedback && `${feedback}\n`, { mode: 0o600 });
-  const call = { call: randomUUID(), tool: "agent", input: { command: showCommand(command), attempt: n } };
+  // Not named `command`: the same shell command with the same output would be diagnosed as a repeated call.
+  const call = { call: randomUUID(), tool: "agent", input: { agent: showCommand(command), attempt: n } };
   run.report({ type: "tool.started", ...call });
   const ended = await runChild(fillPlaceholder(command, feedback, feedbackFile), {
     env: { ...childEnvironment(run.key), LOOPWATCH_FEEDBACK: feedbackFile, LOOPWATCH_ATTEMPT: String(n) },
