@@ -1,0 +1,236 @@
+CREATE SCHEMA "loopwatch";
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."links" (
+	"hash" text PRIMARY KEY NOT NULL,
+	"purpose" text NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."people" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"email" text NOT NULL,
+	"name" text NOT NULL,
+	"role" text NOT NULL,
+	"password_hash" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "people_email_unique" UNIQUE("email")
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."projects" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"name" text NOT NULL,
+	"demo" boolean DEFAULT false NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "projects_name_unique" UNIQUE("name")
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."sessions" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"person_id" uuid NOT NULL,
+	"user_agent" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"last_seen_at" timestamp (3) with time zone DEFAULT now() NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."settings" (
+	"key" text PRIMARY KEY NOT NULL,
+	"value" json NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."sign_in_attempts" (
+	"key" text PRIMARY KEY NOT NULL,
+	"count" integer NOT NULL,
+	"resets_at" timestamp (3) with time zone NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."tokens" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"hash" text NOT NULL,
+	"name" text NOT NULL,
+	"project_id" uuid,
+	"person_id" uuid,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"last_used_at" timestamp (3) with time zone,
+	"revoked_at" timestamp (3) with time zone,
+	CONSTRAINT "tokens_hash_unique" UNIQUE("hash")
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."audit_details" (
+	"seq" bigint PRIMARY KEY NOT NULL,
+	"run_id" text,
+	"detail" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."audit_entries" (
+	"seq" bigint PRIMARY KEY NOT NULL,
+	"at" timestamp (3) with time zone NOT NULL,
+	"action" text NOT NULL,
+	"actor" text NOT NULL,
+	"subject" text NOT NULL,
+	"detail_digest" text NOT NULL,
+	"previous" text NOT NULL,
+	"hash" text NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."outbox" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"run_id" uuid NOT NULL,
+	"kind" text NOT NULL,
+	"subject" text NOT NULL,
+	"group" text,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"handled_at" timestamp (3) with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."directives" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"number" bigserial NOT NULL,
+	"run_id" uuid NOT NULL,
+	"origin_id" uuid,
+	"kind" text NOT NULL,
+	"text" text,
+	"by" text NOT NULL,
+	"status" text DEFAULT 'queued' NOT NULL,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	"closed_at" timestamp (3) with time zone,
+	"note" text
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."requests" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"run_id" uuid NOT NULL,
+	"key" text,
+	"content_hash" text NOT NULL,
+	"asked" json NOT NULL,
+	"blocking" boolean NOT NULL,
+	"masked" boolean NOT NULL,
+	"status" text DEFAULT 'pending' NOT NULL,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	"expires_at" timestamp (3) with time zone,
+	"closed_at" timestamp (3) with time zone,
+	"closed_reason" text,
+	"decision" json,
+	"closer_hash" text,
+	"last_polled_at" timestamp (3) with time zone,
+	"delivered_at" timestamp (3) with time zone,
+	"receipt_at" timestamp (3) with time zone,
+	"applied" boolean,
+	"receipt_note" text,
+	"resumed_at" timestamp (3) with time zone,
+	CONSTRAINT "requests_runId_key_unique" UNIQUE("run_id","key")
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."checkpoints" (
+	"run_id" uuid NOT NULL,
+	"position" integer NOT NULL,
+	"at" double precision NOT NULL,
+	"seq" double precision NOT NULL,
+	"n" integer NOT NULL,
+	"state" json NOT NULL,
+	CONSTRAINT "checkpoints_run_id_position_pk" PRIMARY KEY("run_id","position")
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."dismissals" (
+	"run_id" uuid NOT NULL,
+	"reason" text NOT NULL,
+	"cause" text NOT NULL,
+	CONSTRAINT "dismissals_run_id_reason_cause_pk" PRIMARY KEY("run_id","reason","cause")
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."findings" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"run_id" uuid NOT NULL,
+	"position" integer NOT NULL,
+	"reason" text NOT NULL,
+	"cause" text NOT NULL,
+	"open" boolean NOT NULL,
+	"record" json NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."log_queue" (
+	"id" bigserial PRIMARY KEY NOT NULL,
+	"run_id" uuid NOT NULL,
+	"at" double precision,
+	"received_at" double precision NOT NULL,
+	"note" json NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."run_log" (
+	"run_id" uuid NOT NULL,
+	"id" text NOT NULL,
+	"at" double precision NOT NULL,
+	"seq" double precision NOT NULL,
+	"n" integer NOT NULL,
+	"received_at" double precision NOT NULL,
+	"origin" text NOT NULL,
+	"type" text NOT NULL,
+	"supersede_key" text,
+	"superseded" boolean DEFAULT false NOT NULL,
+	"body" json NOT NULL,
+	CONSTRAINT "run_log_run_id_id_pk" PRIMARY KEY("run_id","id")
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."runs" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"project_id" uuid NOT NULL,
+	"key" text NOT NULL,
+	"parent_id" uuid,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"arrivals" integer DEFAULT 0 NOT NULL,
+	"tail_at" double precision DEFAULT 0 NOT NULL,
+	"tail_seq" double precision DEFAULT 0 NOT NULL,
+	"fold" json,
+	"fold_version" integer DEFAULT 0 NOT NULL,
+	"behind" boolean DEFAULT false NOT NULL,
+	"summary" json,
+	"summary_version" integer DEFAULT 0 NOT NULL,
+	"state" text DEFAULT 'idle' NOT NULL,
+	"watched" boolean DEFAULT false NOT NULL,
+	"active_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"heard_at" timestamp (3) with time zone,
+	"deadline_at" timestamp (3) with time zone,
+	CONSTRAINT "runs_projectId_key_unique" UNIQUE("project_id","key")
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."verdicts" (
+	"run_id" uuid NOT NULL,
+	"position" integer NOT NULL,
+	"verdict" json NOT NULL,
+	CONSTRAINT "verdicts_run_id_position_pk" PRIMARY KEY("run_id","position")
+);
+--> statement-breakpoint
+ALTER TABLE "loopwatch"."sessions" ADD CONSTRAINT "sessions_person_id_people_id_fk" FOREIGN KEY ("person_id") REFERENCES "loopwatch"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."tokens" ADD CONSTRAINT "tokens_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."tokens" ADD CONSTRAINT "tokens_person_id_people_id_fk" FOREIGN KEY ("person_id") REFERENCES "loopwatch"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."audit_details" ADD CONSTRAINT "audit_details_seq_audit_entries_seq_fk" FOREIGN KEY ("seq") REFERENCES "loopwatch"."audit_entries"("seq") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."outbox" ADD CONSTRAINT "outbox_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."directives" ADD CONSTRAINT "directives_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."requests" ADD CONSTRAINT "requests_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."checkpoints" ADD CONSTRAINT "checkpoints_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."dismissals" ADD CONSTRAINT "dismissals_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."findings" ADD CONSTRAINT "findings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."run_log" ADD CONSTRAINT "run_log_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."runs" ADD CONSTRAINT "runs_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."runs" ADD CONSTRAINT "runs_parent_id_runs_id_fk" FOREIGN KEY ("parent_id") REFERENCES "loopwatch"."runs"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."verdicts" ADD CONSTRAINT "verdicts_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+CREATE INDEX "sign_in_attempts_resets_at_index" ON "loopwatch"."sign_in_attempts" USING btree ("resets_at");--> statement-breakpoint
+CREATE INDEX "audit_details_run_id_index" ON "loopwatch"."audit_details" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "audit_entries_subject_index" ON "loopwatch"."audit_entries" USING btree ("subject");--> statement-breakpoint
+CREATE INDEX "outbox_run_id_index" ON "loopwatch"."outbox" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "outbox_created_at_index" ON "loopwatch"."outbox" USING btree ("created_at") WHERE handled_at is null;--> statement-breakpoint
+CREATE INDEX "directives_run_id_index" ON "loopwatch"."directives" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "directives_queued_index" ON "loopwatch"."directives" USING btree ("run_id") WHERE status = 'queued';--> statement-breakpoint
+CREATE INDEX "requests_status_created_at_index" ON "loopwatch"."requests" USING btree ("status","created_at");--> statement-breakpoint
+CREATE INDEX "requests_created_at_id_index" ON "loopwatch"."requests" USING btree ("created_at","id");--> statement-breakpoint
+CREATE INDEX "requests_expires_at_index" ON "loopwatch"."requests" USING btree ("expires_at") WHERE status = 'pending';--> statement-breakpoint
+CREATE INDEX "requests_unresumed_index" ON "loopwatch"."requests" USING btree ("run_id") WHERE resumed_at is null;--> statement-breakpoint
+CREATE INDEX "findings_run_id_position_index" ON "loopwatch"."findings" USING btree ("run_id","position");--> statement-breakpoint
+CREATE INDEX "log_queue_run_id_index" ON "loopwatch"."log_queue" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "run_log_run_id_at_seq_n_index" ON "loopwatch"."run_log" USING btree ("run_id","at","seq","n");--> statement-breakpoint
+CREATE INDEX "run_log_run_id_supersede_key_index" ON "loopwatch"."run_log" USING btree ("run_id","supersede_key") WHERE supersede_key is not null and not superseded;--> statement-breakpoint
+CREATE INDEX "runs_active_at_id_index" ON "loopwatch"."runs" USING btree ("active_at","id");--> statement-breakpoint
+CREATE INDEX "runs_state_active_at_index" ON "loopwatch"."runs" USING btree ("state","active_at");--> statement-breakpoint
+CREATE INDEX "runs_fold_version_index" ON "loopwatch"."runs" USING btree ("fold_version");--> statement-breakpoint
+CREATE INDEX "runs_parent_id_index" ON "loopwatch"."runs" USING btree ("parent_id") WHERE parent_id is not null;--> statement-breakpoint
+CREATE INDEX "runs_deadline_at_index" ON "loopwatch"."runs" USING btree ("deadline_at") WHERE deadline_at is not null;--> statement-breakpoint
+CREATE INDEX "runs_behind_index" ON "loopwatch"."runs" USING btree ("id") WHERE behind;

@@ -1,0 +1,66 @@
+import { boolean, index, integer, text, uuid } from "drizzle-orm/pg-core";
+import type { Role } from "@/lib/protocol/access";
+import { id, json, loopwatch, moment } from "./base";
+
+/** What the installation makes once and every server process shares, such as the session secret. */
+export const settings = loopwatch.table("settings", {
+  key: text().primaryKey(),
+  value: json<unknown>().notNull(),
+});
+
+export const projects = loopwatch.table("projects", {
+  id: id(),
+  name: text().notNull().unique(),
+  demo: boolean().notNull().default(false),
+  createdAt: moment().notNull().defaultNow(),
+});
+
+export const people = loopwatch.table("people", {
+  id: id(),
+  /** Lower case. */
+  email: text().notNull().unique(),
+  name: text().notNull(),
+  role: text().$type<Role>().notNull(),
+  passwordHash: text().notNull(),
+  createdAt: moment().notNull().defaultNow(),
+});
+
+/** A signed-in browser. The cookie names its row, so deleting the row signs it out. */
+export const sessions = loopwatch.table("sessions", {
+  id: id(),
+  personId: uuid()
+    .notNull()
+    .references(() => people.id, { onDelete: "cascade" }),
+  userAgent: text().notNull(),
+  createdAt: moment().notNull().defaultNow(),
+  lastSeenAt: moment().notNull().defaultNow(),
+});
+
+/** An agent token has a project, a personal token a person. */
+export const tokens = loopwatch.table("tokens", {
+  id: id(),
+  hash: text().notNull().unique(),
+  name: text().notNull(),
+  projectId: uuid().references(() => projects.id, { onDelete: "cascade" }),
+  personId: uuid().references(() => people.id, { onDelete: "cascade" }),
+  createdAt: moment().notNull().defaultNow(),
+  lastUsedAt: moment(),
+  revokedAt: moment(),
+});
+
+/** A single-use link at which someone chooses a password. */
+export const links = loopwatch.table("links", {
+  hash: text().primaryKey(),
+  purpose: text().$type<"setup" | "recover">().notNull(),
+  expiresAt: moment().notNull(),
+});
+
+export const signInAttempts = loopwatch.table(
+  "sign_in_attempts",
+  {
+    key: text().primaryKey(),
+    count: integer().notNull(),
+    resetsAt: moment().notNull(),
+  },
+  (table) => [index().on(table.resetsAt)],
+);

@@ -1,0 +1,157 @@
+import { sql } from "drizzle-orm";
+import {
+  type AnyPgColumn,
+  bigserial,
+  boolean,
+  doublePrecision,
+  index,
+  integer,
+  primaryKey,
+  text,
+  unique,
+  uuid,
+} from "drizzle-orm/pg-core";
+import type { FindingRecord } from "@/lib/diagnosis/findings";
+import type { LogEntry, ServerNote } from "@/lib/diagnosis/log";
+import type { RunState } from "@/lib/diagnosis/state";
+import type { RunSummary } from "@/lib/diagnosis/summary";
+import type { Reason, RunStateName, Verdict } from "@/lib/protocol/runs";
+import { projects } from "./access";
+import { id, json, loopwatch, moment } from "./base";
+
+export const runs = loopwatch.table(
+  "runs",
+  {
+    id: id(),
+    projectId: uuid()
+      .notNull()
+      .references(() => projects.id, { onDelete: "cascade" }),
+    key: text().notNull(),
+    parentId: uuid().references((): AnyPgColumn => runs.id, { onDelete: "set null" }),
+    createdAt: moment().notNull().defaultNow(),
+
+    /** Numbers the log's entries under the run's row lock, since a sequence would not follow commit order. */
+    arrivals: integer().notNull().default(0),
+    /** The latest place in the log. The server's entries go after it, whatever the sender's clock says. */
+    tailAt: doublePrecision().notNull().default(0),
+    tailSeq: doublePrecision().notNull().default(0),
+
+    fold: json<RunState>(),
+    foldVersion: integer().notNull().default(0),
+    /** The fold has not reached the end of the log. Readers see the last complete summary meanwhile. */
+    behind: boolean().notNull().default(false),
+
+    summary: json<RunSummary>(),
+    summaryVersion: integer().notNull().default(0),
+    state: text().$type<RunStateName>().notNull().default("idle"),
+    /** False while the run has only imported events, or none: it then stays off the Now screen. */
+    watched: boolean().notNull().default(false),
+    /** The date of the latest activity, by which runs are listed. */
+    activeAt: moment().notNull().defaultNow(),
+    heardAt: moment(),
+    deadlineAt: moment(),
+  },
+  (table) => [
+    unique().on(table.projectId, table.key),
+    index().on(table.activeAt, table.id),
+    index().on(table.state, table.activeAt),
+    index().on(table.foldVersion),
+    index().on(table.parentId).where(sql`parent_id is not null`),
+    index().on(table.deadlineAt).where(sql`deadline_at is not null`),
+    index("runs_behind_index").on(table.id).where(sql`behind`),
+  ],
+);
+
+export const runId = () =>
+  uuid()
+    .notNull()
+    .references(() => runs.id, { onDelete: "cascade" });
+
+/** The truth about a run. Everything else in this file is folded from it. */
+export const runLog = loopwatch.table(
+  "run_log",
+  {
+    runId: runId(),
+    id: text().notNull(),
+    /** Unix milliseconds with their fraction: events microseconds apart keep their order. */
+    at: doublePrecision().notNull(),
+    seq: doublePrecision().notNull(),
+    n: integer().notNull(),
+    receivedAt: doublePrecision().notNull(),
+    origin: text().$type<LogEntry["origin"]>().notNull(),
+    type: text().notNull(),
+    supersedeKey: text(),
+    superseded: boolean().notNull().default(false),
+    body: json<LogEntry["body"]>().notNull(),
+  },
+  (table) => [
+    primaryKey({ columns: [table.runId, table.id] }),
+    index().on(table.runId, table.at, table.seq, table.n),
+    index().on(table.runId, table.supersedeKey).where(sql`supersede_key is not null and not superseded`),
+  ],
+);
+
+/**
+ * Server entries on their way into a log. Writing here takes no lock on the run, not even a foreign key's, so a
+ * decision never waits for ingest. Whoever locks the run next moves them.
+ */
+export const logQueue = loopwatch.table(
+  "log_queue",
+  {
+    id: bigserial({ mode: "number" }).primaryKey(),
+    runId: uuid().notNull(),
+    /** Null: after everything that is in the log. */
+    at: doublePrecision(),
+    receivedAt: doublePrecision().notNull(),
+    note: json<ServerNote>().notNull(),
+  },
+  (table) => [index().on(table.runId)],
+);
+
+/** The fold's state after the entry at this place, for a late event to refold from. */
+export const checkpoints = loopwatch.table(
+  "checkpoints",
+  {
+    runId: runId(),
+    position: integer().notNull(),
+    at: doublePrecision().notNull(),
+    seq: doublePrecision().notNull(),
+    n: integer().notNull(),
+    state: json<RunState>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.runId, table.position] })],
+);
+
+export const findings = loopwatch.table(
+  "findings",
+  {
+    id: uuid().primaryKey(),
+    runId: runId(),
+    position: integer().notNull(),
+    reason: text().$type<Reason>().notNull(),
+    cause: text().notNull(),
+    open: boolean().notNull(),
+    record: json<FindingRecord>().notNull(),
+  },
+  (table) => [index().on(table.runId, table.position)],
+);
+
+export const dismissals = loopwatch.table(
+  "dismissals",
+  {
+    runId: runId(),
+    reason: text().$type<Reason>().notNull(),
+    cause: text().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.runId, table.reason, table.cause] })],
+);
+
+export const verdicts = loopwatch.table(
+  "verdicts",
+  {
+    runId: runId(),
+    position: integer().notNull(),
+    verdict: json<Verdict>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.runId, table.position] })],
+);

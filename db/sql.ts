@@ -1,0 +1,25 @@
+import { type SQL, type SQLWrapper, sql } from "drizzle-orm";
+import type { Db } from "./database";
+import { toJson } from "./schema/base";
+
+/** Keys of transaction-level advisory locks. */
+export const LOCKS = { migration: 48_480_001, install: 48_480_002, audit: 48_480_003 } as const;
+
+/** postgres.js gives an array and PGlite `{ rows }`. Cast counts to `int` or `float8`: they differ on `bigint`. */
+export async function rowsOf<Row>(db: Db, query: SQLWrapper): Promise<Row[]> {
+  const result = (await db.execute(query)) as Row[] | { rows: Row[] };
+  return Array.isArray(result) ? result : result.rows;
+}
+
+/** Many rows as one parameter, to select from: far quicker than a placeholder for each value. */
+export function records(rows: object[], alias: string, columns: string): SQL {
+  return sql`json_to_recordset(${toJson(rows)}::text::json) as ${sql.raw(`${alias}(${columns})`)}`;
+}
+
+/** `column = any(ids)`, with the same statement for any number of ids. */
+export function amongIds(column: SQLWrapper, ids: string[]): SQL {
+  return sql`${column} = any(${`{${ids.join(",")}}`}::text::uuid[])`;
+}
+
+/** Anything else cannot be an id, and would make Postgres throw. */
+export const isId = (text: string) => /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/.test(text);

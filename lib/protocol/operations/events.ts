@@ -1,0 +1,16 @@
+import { z } from "zod";
+import { anyEvent, ingestReply, knownEvent } from "../events";
+import { operations } from "./operation";
+
+const event = z.union([knownEvent, anyEvent.loose()]);
+
+export const eventOperations = operations({
+  sendEvents: {
+    method: "POST",
+    path: "/api/v1/events",
+    summary: "Report events: one object, an array or JSON Lines, gzipped or not",
+    access: ["agent"],
+    rawBody: z.union([event, z.array(event)]),
+    replies: { 200: ingestReply, 422: ingestReply },
+  },
+});

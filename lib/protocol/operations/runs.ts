@@ -1,0 +1,61 @@
+import { z } from "zod";
+import { storedEvent } from "../events";
+import { listOf, pageQuery } from "../fields";
+import { finding, RUN_STATES, run, verdict } from "../runs";
+import { operations } from "./operation";
+
+export const runsQuery = pageQuery.extend({
+  key: z.string().optional(),
+  project: z.string().optional(),
+  state: z.enum(RUN_STATES).optional(),
+  q: z.string().max(500).optional(),
+});
+export type RunsQuery = z.infer<typeof runsQuery>;
+
+export const runOperations = operations({
+  listRuns: {
+    method: "GET",
+    path: "/api/v1/runs",
+    summary: "List runs, most recently active first",
+    access: ["agent", "viewer"],
+    query: runsQuery,
+    replies: { 200: listOf(run) },
+  },
+  getRun: {
+    method: "GET",
+    path: "/api/v1/runs/{id}",
+    summary: "Get a run, with its findings",
+    access: ["agent", "viewer"],
+    replies: { 200: run },
+  },
+  listEvents: {
+    method: "GET",
+    path: "/api/v1/runs/{id}/events",
+    summary: "List a run's events as stored, oldest first",
+    access: ["viewer"],
+    query: pageQuery,
+    replies: { 200: listOf(storedEvent) },
+  },
+  listVerdicts: {
+    method: "GET",
+    path: "/api/v1/runs/{id}/verdicts",
+    summary: "List a run's verdicts, oldest first",
+    access: ["viewer"],
+    query: pageQuery,
+    replies: { 200: listOf(verdict) },
+  },
+  closeRun: {
+    method: "POST",
+    path: "/api/v1/runs/{id}/close",
+    summary: "Finish a dead run, with the outcome unknown",
+    access: ["reviewer"],
+    replies: { 200: run },
+  },
+  dismissFinding: {
+    method: "POST",
+    path: "/api/v1/findings/{id}/dismiss",
+    summary: "Dismiss a finding, and any later one in its run with the same reason and cause",
+    access: ["reviewer"],
+    replies: { 200: finding },
+  },
+});

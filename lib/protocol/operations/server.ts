@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { operations } from "./operation";
+
+const demoProject = z.object({ project: z.string(), token: z.string() });
+
+export const serverOperations = operations({
+  health: {
+    method: "GET",
+    path: "/api/health",
+    summary: "200 when the database answers, else 503",
+    access: ["anyone"],
+    replies: { 200: z.object({ ok: z.literal(true) }) },
+  },
+  openApi: {
+    method: "GET",
+    path: "/api/v1/openapi.json",
+    summary: "This document",
+    access: ["anyone"],
+    replies: { 200: z.looseObject({}) },
+  },
+  stream: {
+    method: "GET",
+    path: "/api/v1/stream",
+    summary: "Server-sent events: `change` when there is something new to read, `ping` every 5 seconds",
+    access: ["viewer"],
+    replies: { 200: "text/event-stream" },
+  },
+  resetDemo: {
+    method: "POST",
+    path: "/api/v1/demo",
+    summary: "Make an empty demo project, replacing any earlier one, and get its agent token",
+    access: ["agent", "reviewer"],
+    replies: { 201: demoProject },
+  },
+  playDemo: {
+    method: "POST",
+    path: "/api/v1/demo/play",
+    summary: "Make the demo project and have the server play its agents",
+    access: ["reviewer"],
+    replies: { 202: demoProject.pick({ project: true }) },
+  },
+  removeDemo: {
+    method: "DELETE",
+    path: "/api/v1/demo",
+    summary: "Remove the demo project",
+    access: ["agent", "reviewer"],
+    replies: { 200: z.object({ removed: z.boolean() }) },
+  },
+});
