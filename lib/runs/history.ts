@@ -1,0 +1,40 @@
+import { and, eq, gt } from "drizzle-orm";
+import { z } from "zod";
+import { db } from "@/db/database";
+import { runLog, verdicts } from "@/db/schema/runs";
+import { pageOf, readCursor } from "@/lib/http/paging";
+import type { StoredEvent } from "@/lib/protocol/events";
+import type { List, PageQuery } from "@/lib/protocol/fields";
+import type { Verdict } from "@/lib/protocol/runs";
+import { readEntries } from "./log/entries";
+
+export const placeCursor = z.tuple([z.number(), z.number(), z.int32()]).transform(([at, seq, n]) => ({ at, seq, n }));
+
+export async function listEvents(runId: string, page: PageQuery): Promise<List<StoredEvent>> {
+  const after = readCursor(page.cursor, placeCursor);
+  const entries = await readEntries(db(), runId, { after, limit: page.limit + 1, where: eq(runLog.origin, "event") });
+  return pageOf(
+    entries.filter((entry) => entry.origin === "event"),
+    page.limit,
+    {
+      item: ({ id, at, receivedAt, body }) => ({
+        ...body,
+        id,
+        at: new Date(at).toISOString(),
+        receivedAt: new Date(receivedAt).toISOString(),
+      }),
+      cursor: ({ at, seq, n }) => [at, seq, n],
+    },
+  );
+}
+
+export async function listVerdicts(runId: string, page: PageQuery): Promise<List<Verdict>> {
+  const after = readCursor(page.cursor, z.int32()) ?? 0;
+  const rows = await db()
+    .select()
+    .from(verdicts)
+    .where(and(eq(verdicts.runId, runId), gt(verdicts.position, after)))
+    .orderBy(verdicts.position)
+    .limit(page.limit + 1);
+  return pageOf(rows, page.limit, { item: (row) => row.verdict, cursor: (row) => row.position });
+}

@@ -1,0 +1,34 @@
+import { and, eq, type SQL, sql } from "drizzle-orm";
+import { z } from "zod";
+import { projects } from "@/db/schema/access";
+import { runs } from "@/db/schema/runs";
+import type { Caller } from "@/lib/access/caller";
+import { pageOf, readCursor } from "@/lib/http/paging";
+import type { List } from "@/lib/protocol/fields";
+import type { RunsQuery } from "@/lib/protocol/operations/runs";
+import type { Run } from "@/lib/protocol/runs";
+import { selectRuns } from "./read";
+
+const cursorShape = z.tuple([z.iso.datetime(), z.uuid()]);
+
+function matchesWords(q: string): SQL | undefined {
+  const fields = ["title", "goal", "task", "repo", "branch", "commit"].map(
+    (field) => sql`${runs.summary} ->> ${field}::text`,
+  );
+  const haystack = sql`lower(concat_ws(' ', ${runs.key}, ${sql.join(fields, sql`, `)}))`;
+  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
+  return and(...words.map((word) => sql`strpos(${haystack}, ${word}) > 0`));
+}
+
+export async function listRuns(caller: Caller, query: RunsQuery): Promise<List<Run>> {
+  const after = readCursor(query.cursor, cursorShape);
+  const where = and(
+    query.key === undefined ? undefined : eq(runs.key, query.key),
+    query.project === undefined ? undefined : eq(projects.name, query.project),
+    query.state === undefined ? undefined : eq(runs.state, query.state),
+    query.q === undefined ? undefined : matchesWords(query.q),
+    after ? sql`(${runs.activeAt}, ${runs.id}) < (${after[0]}::timestamptz, ${after[1]}::uuid)` : undefined,
+  );
+  const rows = await selectRuns(caller, { where, limit: query.limit + 1 });
+  return pageOf(rows, query.limit, { item: ({ run }) => run, cursor: ({ run, activeAt }) => [activeAt, run.id] });
+}

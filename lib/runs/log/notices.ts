@@ -1,0 +1,17 @@
+import type { outbox } from "@/db/schema/outbox";
+import type { Published } from "./store";
+
+type Notice = typeof outbox.$inferInsert;
+
+/** What is news in a run's summary, against the one that people could see before. */
+export function noticesOf({ run, state, summary }: Published): Notice[] {
+  if (!summary || state.sources.every((source) => source === "import")) return [];
+  const notices = summary.alarms
+    .filter((alarm) => !run.summary?.alarms.includes(alarm))
+    .map((alarm): Notice => {
+      const hostWide = alarm.startsWith("silent ") && summary.host;
+      return { runId: run.id, kind: "stuck", subject: alarm, group: hostWide ? `silent on ${summary.host}` : null };
+    });
+  const finished = summary.outcome && !run.summary?.outcome;
+  return finished ? [...notices, { runId: run.id, kind: "finished", subject: summary.outcome ?? "" }] : notices;
+}
