@@ -1,0 +1,33 @@
+import { eq, sql } from "drizzle-orm";
+import { db } from "@/db/database";
+import { projects } from "@/db/schema/access";
+import { LOCKS } from "@/db/sql";
+import { type Tx, transact } from "@/db/transact";
+import { CHANGED } from "@/db/wake";
+import { storeToken } from "@/lib/access/tokens";
+import { Refusal } from "@/lib/http/problem";
+
+const NAME = "demo";
+
+async function remove(tx: Tx): Promise<boolean> {
+  await tx.execute(sql`select pg_advisory_xact_lock(${LOCKS.install})`);
+  tx.announce(CHANGED);
+  return (await tx.delete(projects).where(eq(projects.demo, true)).returning()).length > 0;
+}
+
+export const removeDemo = () => transact("main", remove);
+
+/** Makes the demo project anew. */
+export function resetDemo(): Promise<{ project: string; token: string }> {
+  return transact("main", async (tx) => {
+    await remove(tx);
+    const [project] = await tx.insert(projects).values({ name: NAME, demo: true }).onConflictDoNothing().returning();
+    if (!project)
+      throw new Refusal(409, "name_taken", `One of your own projects is called ${NAME}, so the demo has no room.`);
+    return { project: NAME, token: (await storeToken(tx, { projectId: project.id }, "Demo")).token };
+  });
+}
+
+export async function hasDemo(): Promise<boolean> {
+  return (await db().$count(projects, eq(projects.demo, true))) > 0;
+}
