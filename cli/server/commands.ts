@@ -1,4 +1,9 @@
 import type { Command } from "commander";
+import { registerRecover } from "./recover";
+import { registerServe } from "./serve";
 
-/** Adds the commands that need the database. */
-export function registerServerCommands(_program: Command): void {}
+/** Adds the commands that run on the server's own machine. */
+export function registerServerCommands(program: Command): void {
+  registerServe(program);
+  registerRecover(program);
+}
