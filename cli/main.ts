@@ -2,9 +2,12 @@ import { Command, CommanderError } from "commander";
 import { LoopwatchError } from "@/lib/sdk/errors";
 import { version } from "../package.json";
 import { registerAsk } from "./ask";
+import { registerAudit } from "./audit/command";
 import { registerDemo } from "./demo";
 import { registerEmit } from "./emit/command";
+import { registerHarnessCommands } from "./harnesses/commands";
 import { registerIdle } from "./idle";
+import { registerImport } from "./import/command";
 import { registerLoop } from "./loop/command";
 import { EXIT, say } from "./output";
 import { registerRun } from "./run";
@@ -27,6 +30,9 @@ registerAsk(program);
 registerWait(program);
 registerEmit(program);
 registerIdle(program);
+registerHarnessCommands(program);
+registerImport(program);
+registerAudit(program);
 registerDemo(program);
 
 program.parseAsync().catch((error: unknown) => {

@@ -20,6 +20,7 @@ CREATE TABLE "loopwatch"."projects" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"name" text NOT NULL,
 	"demo" boolean DEFAULT false NOT NULL,
+	"settings" json DEFAULT '{}' NOT NULL,
 	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	CONSTRAINT "projects_name_unique" UNIQUE("name")
 );

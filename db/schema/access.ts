@@ -1,5 +1,7 @@
+import { sql } from "drizzle-orm";
 import { boolean, index, integer, text, uuid } from "drizzle-orm/pg-core";
 import type { Role } from "@/lib/protocol/access";
+import type { ProjectSettings } from "@/lib/protocol/projects";
 import { id, json, loopwatch, moment } from "./base";
 
 /** What the installation makes once and every server process shares, such as the session secret. */
@@ -12,6 +14,8 @@ export const projects = loopwatch.table("projects", {
   id: id(),
   name: text().notNull().unique(),
   demo: boolean().notNull().default(false),
+  /** Only what an owner has set. */
+  settings: json<Partial<ProjectSettings>>().notNull().default(sql`'{}'`),
   createdAt: moment().notNull().defaultNow(),
 });
 

@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isOutage } from "@/db/errors";
 import { sweepRecoveryLinks } from "@/lib/access/sweep-recovery";
+import { sweepNotices } from "@/lib/notify/sweep";
 import { sweepExpired } from "@/lib/requests/expire";
+import { sweepRetention } from "@/lib/retention/sweep";
 import { sweepDeadlines } from "@/lib/runs/sweep-deadlines";
 import { sweepFolds } from "@/lib/runs/sweep-folds";
+import { sweepSchedules } from "@/lib/schedules/sweep";
 import { log } from "./log";
 
 /** With no sweep for this long, the machine was asleep or the database away, and no run could be heard. */
@@ -25,6 +28,9 @@ const SWEEPS: { name: string; everyMs: number; run: () => Promise<void> }[] = [
   { name: "deadlines", everyMs: 1000, run: deadlinesWithGrace() },
   { name: "folds", everyMs: 1000, run: sweepFolds },
   { name: "recovery links", everyMs: 1000, run: sweepRecoveryLinks },
+  { name: "notifications", everyMs: 1000, run: sweepNotices },
+  { name: "schedules", everyMs: 5000, run: sweepSchedules },
+  { name: "retention", everyMs: 60_000, run: sweepRetention },
 ];
 
 /** Gives a function that stops the sweeps and waits for those under way. */

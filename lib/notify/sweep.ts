@@ -1,0 +1,1 @@
+export async function sweepNotices(): Promise<void> {}

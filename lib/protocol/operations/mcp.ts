@@ -1,0 +1,3 @@
+import { operations } from "./operation";
+
+export const mcpOperations = operations({});
