@@ -1,0 +1,42 @@
+import { createServer, type IncomingMessage, request } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+
+type Call = { method: string; path: string; body: string };
+
+interface Faults {
+  /** Answers in the server's place, or never answers. */
+  intercept?: (call: Call) => { status: number; headers?: Record<string, string> } | "hang" | undefined;
+  /** Cuts the connection after the server has acted. */
+  dropReply?: (call: Call, reply: string) => boolean;
+}
+
+/** A loopback proxy in front of a test's server. Its faults can be changed while it runs. */
+export async function startProxy(target: { url: string }, faults: Faults = {}) {
+  const server = createServer(async (incoming, outgoing) => {
+    try {
+      const call = { method: incoming.method ?? "", path: incoming.url ?? "", body: String(await buffer(incoming)) };
+      const instead = faults.intercept?.(call);
+      if (instead === "hang") return;
+      if (instead) return void outgoing.writeHead(instead.status, instead.headers).end();
+      const reply = await new Promise<IncomingMessage>((resolve, reject) => {
+        const options = { method: call.method, headers: incoming.headers, agent: false };
+        const upstream = request(target.url + call.path, options, resolve).on("error", reject);
+        outgoing.on("close", () => upstream.destroy());
+        upstream.end(call.body);
+      });
+      const body = await buffer(reply);
+      if (faults.dropReply?.(call, String(body))) outgoing.destroy();
+      else outgoing.writeHead(reply.statusCode ?? 502, reply.headers).end(body);
+    } catch {
+      outgoing.destroy();
+    }
+  });
+  await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
+  onTestFinished(() => {
+    server.close();
+    server.closeAllConnections();
+  });
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, faults };
+}
