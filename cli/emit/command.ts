@@ -67,7 +67,8 @@ async function emit(flags: { run?: string }): Promise<void> {
       }
       if (count.read === 0) say("There were no events on standard input.");
       const { kind } = await client.flush({ timeoutMs: BASE_FLUSH_MS + count.read * FLUSH_MS_PER_EVENT });
-      if (kind === "sent" && count.read > count.bad) say(`Sent ${plural(count.read - count.bad, "event")}.`);
+      const rejected = count.bad > 0 ? `; ${count.bad} rejected` : "";
+      if (kind === "sent" && count.read > 0) say(`Sent ${plural(count.read - count.bad, "event")}${rejected}.`);
       return EXIT.ok;
     },
     { refusalFails: true, onNotice },

@@ -27,7 +27,8 @@ function parse(text: string, line: number | null): Entry[] {
     if (!Array.isArray(value)) return [{ where, value }];
     return value.map((item, index) => ({ where: `${where}, item ${index + 1}`, value: item }));
   } catch (error) {
-    return [{ where, error: `it is not valid JSON (${messageOf(error)})` }];
+    // The parser quotes the text around the fault, line breaks included.
+    return [{ where, error: `it is not valid JSON (${messageOf(error).replace(/\s+/g, " ")})` }];
   }
 }
 
