@@ -1,0 +1,38 @@
+import { ChevronLeft } from "lucide-react";
+import type { ReactNode } from "react";
+import { LiveStatus } from "@/components/shell/live";
+import { ButtonLink } from "./button";
+
+interface Props {
+  title: ReactNode;
+  /** A line under the title. */
+  description?: ReactNode;
+  back?: { href: string; label: string };
+  /** Stands at the top left when there is no way back. */
+  above?: ReactNode;
+  /** A control at the right of the title. */
+  action?: ReactNode;
+}
+
+export function PageHeader({ title, description, back, above, action }: Props) {
+  return (
+    <header className="mb-5">
+      <div className="flex min-h-11 items-center justify-between gap-3 text-muted text-sm">
+        {back ? (
+          <ButtonLink variant="quiet" href={back.href} data-shortcut="u" className="-ml-1 min-w-0 pr-2">
+            <ChevronLeft aria-hidden className="-mr-1 size-4" />
+            <span className="truncate">{back.label}</span>
+          </ButtonLink>
+        ) : (
+          <div className="min-w-0">{above}</div>
+        )}
+        <LiveStatus />
+      </div>
+      <div className="flex items-start justify-between gap-3">
+        <h1 className="min-w-0 font-bold text-2xl leading-tight tracking-tight">{title}</h1>
+        {action && <div className="shrink-0">{action}</div>}
+      </div>
+      {description && <div className="mt-1 text-muted text-sm">{description}</div>}
+    </header>
+  );
+}
