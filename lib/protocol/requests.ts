@@ -35,6 +35,8 @@ export const requestInput = z.object({
     .optional(),
   editable: z.boolean().optional(),
   blocking: z.boolean().optional(),
+  /** The harness shows this prompt at its terminal and takes no remote answer to it. */
+  terminalOnly: z.boolean().optional(),
   expiresInSeconds: z.number().positive().max(315_360_000).optional(),
   call: name.optional(),
   commit: name.optional(),
