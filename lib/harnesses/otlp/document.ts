@@ -1,0 +1,42 @@
+import { isObject, type JsonObject } from "@/lib/protocol/json";
+import { objectsOf, textOf } from "./attributes";
+import { type Origin, readAttributes } from "./span";
+
+export type Signal = "traces" | "logs";
+
+/** A span or log record that has not been read yet. */
+export interface RawRecord {
+  raw: JsonObject;
+  origin: Origin;
+}
+
+/** The three levels of a document. After the standard names come Tempo's and those of OTLP before 1.0. */
+const LEVELS = {
+  traces: [["resourceSpans", "batches"], ["scopeSpans", "instrumentationLibrarySpans"], ["spans"]],
+  logs: [["resourceLogs"], ["scopeLogs", "instrumentationLibraryLogs"], ["logRecords"]],
+} as const;
+
+const under = (parent: JsonObject, names: readonly string[]) => names.flatMap((name) => objectsOf(parent[name]));
+
+/** Tempo's newer API wraps the document in `trace`. */
+const documentsOf = (value: unknown) =>
+  objectsOf([value].flat()).map((document) => (isObject(document.trace) ? document.trace : document));
+
+export function isTracesDocument(value: unknown): boolean {
+  return documentsOf(value).some((document) => LEVELS.traces[0].some((name) => Array.isArray(document[name])));
+}
+
+/** The records of one document, or of an array of them. */
+export function recordsOf(value: unknown, signal: Signal): RawRecord[] {
+  const [resources, scopes, records] = LEVELS[signal];
+  return documentsOf(value)
+    .flatMap((document) => under(document, resources))
+    .flatMap((group) => {
+      const resource = readAttributes(isObject(group.resource) ? group.resource.attributes : null);
+      return under(group, scopes).flatMap((scoped) => {
+        const scope = scoped.scope ?? scoped.instrumentationLibrary;
+        const origin = { resource, scope: (isObject(scope) && textOf(scope.name)) || "" };
+        return under(scoped, records).map((raw) => ({ raw, origin }));
+      });
+    });
+}

@@ -1,0 +1,70 @@
+import { improveKey, placeSpan } from "./choose-run";
+import { markAncestors, takeBack } from "./count-once";
+import { fitName, idPrefixOf } from "./names";
+import type { ReadSpan } from "./read-meaning";
+import { tellSpan } from "./tell-span";
+import { isAgentWork, learnAbout, tellStart } from "./tell-start";
+import type { Told, TraceEvent } from "./trace-event";
+import { ancestorsOf, forgetOldest, spanIn, type TraceMemory } from "./trace-memory";
+
+export interface TraceNews {
+  events: TraceEvent[];
+  /** Keys of runs whose events from this trace now belong in `memory.run`. */
+  leftRuns: string[];
+}
+
+/** Notes where the span hangs, and says whether it is new. */
+function remember(memory: TraceMemory, { span, kind, node }: ReadSpan): boolean {
+  const remembered = spanIn(memory, span.id);
+  if (remembered.seen) return false;
+  if (span.parent) spanIn(memory, span.parent);
+  const ownNode = kind === "node" && node && !span.isLog ? fitName(node) : undefined;
+  Object.assign(remembered, { seen: true, parent: span.parent, kind, node: ownNode });
+  return true;
+}
+
+function nodeAbove(memory: TraceMemory, id: string): string | undefined {
+  for (const above of ancestorsOf(memory, spanIn(memory, id))) if (above.node) return above.node;
+  return undefined;
+}
+
+function stamp(memory: TraceMemory, trace: string, id: string | null, { part, ...event }: Told): TraceEvent {
+  const run = (id && memory.spans[id]?.run) || memory.run;
+  return { ...event, run, id: `${idPrefixOf(trace)}${id ? `${id}:` : ""}${part}`, source: "otlp" };
+}
+
+/**
+ * Turns some spans of one trace into events, and updates its memory in place. `isWhole` says that no more will come,
+ * as in a file. Whatever the order and batching of the spans, each token ends up counted once.
+ */
+export function tellTrace(memory: TraceMemory, spans: ReadSpan[], isWhole = false): TraceNews {
+  const outerFirst = spans.toSorted((a, b) => a.span.start - b.span.start || b.span.end - a.span.end);
+  const first = outerFirst[0]?.span;
+  if (!first) return { events: [], leftRuns: [] };
+  const leftRuns = improveKey(memory, outerFirst);
+  const fresh = outerFirst.filter((read) => remember(memory, read));
+  for (const read of fresh) {
+    placeSpan(memory, read);
+    markAncestors(memory, read);
+    if (!memory.told.started) learnAbout(memory, read);
+  }
+
+  const events = spans
+    .toSorted((a, b) => a.span.end - b.span.end || b.span.start - a.span.start)
+    .flatMap((read) => {
+      const { id } = read.span;
+      const node = read.node ? fitName(read.node) : nodeAbove(memory, id);
+      return tellSpan(memory, read).map((told) => stamp(memory, first.trace, id, { node, ...told }));
+    })
+    .concat(takeBack(memory).map(({ id, told }) => stamp(memory, first.trace, id, told)));
+  forgetOldest(memory);
+  if (events.length === 0 && !memory.told.opened && !isAgentWork(memory, spans)) return { events, leftRuns };
+
+  // A call to another service is an entry too, so the span must have begun before the agent's work did.
+  const began = Math.min(...Object.values(memory.about).map((fact) => fact?.at ?? Number.POSITIVE_INFINITY));
+  const outermost = isWhole
+    ? first
+    : outerFirst.find(({ span }) => span.isEntry && (!span.parent || span.start <= began))?.span;
+  const start = tellStart(memory, first, outermost).map((told) => stamp(memory, first.trace, null, told));
+  return { events: [...start, ...events], leftRuns };
+}

@@ -1,0 +1,59 @@
+/** How much of one trace is remembered. Spans that have not arrived yet are forgotten last. */
+const MAX_SPANS = 4000;
+
+/** What later spans need to know about one span, which may so far only have been named as a parent. */
+export interface SpanMemory {
+  seen?: true;
+  parent?: string;
+  kind?: "model" | "tool" | "node" | "wrapper";
+  /** Set on a span that is a node. */
+  node?: string;
+  /** Set when its events went to another run than the trace's. */
+  run?: string;
+  /** A span below it reported tokens: `near`, or `far` when a tool or an agent lies between. */
+  below?: "near" | "far";
+  /** Its own usage event, for as long as that counts. */
+  counted?: { call: string; at: number };
+}
+
+/** A fact, with the start of the span that told it. The outermost span starts first, and knows best. */
+export type Earliest = { value: string; at: number };
+
+/** Carries a trace from one batch to the next. Plain JSON, and bounded. */
+export interface TraceMemory {
+  /** The key of the run that the trace's spans go to, unless they name their own. */
+  run: string;
+  keyedBy: "trace" | "conversation" | "run";
+  /** Other runs that some of its spans went to. */
+  otherRuns: string[];
+  /** By span id, oldest first. */
+  spans: Record<string, SpanMemory>;
+  about: Partial<Record<"prompt" | "name" | "harness", Earliest>>;
+  /** Which of the events that a trace gives only once it has given. */
+  told: { opened?: true; started?: true; answer?: true };
+}
+
+export function newTraceMemory(trace: string): TraceMemory {
+  return { run: trace, keyedBy: "trace", otherRuns: [], spans: {}, about: {}, told: {} };
+}
+
+export function spanIn({ spans }: TraceMemory, id: string): SpanMemory {
+  spans[id] ??= {};
+  return spans[id];
+}
+
+/** The span's parent, that one's parent and so on, as far as they are known. Capped, since a sender can make a ring. */
+export function* ancestorsOf({ spans }: TraceMemory, span: SpanMemory): Generator<SpanMemory> {
+  let above = span.parent && spans[span.parent];
+  for (let steps = 0; above && steps < 100; steps++) {
+    yield above;
+    above = above.parent && spans[above.parent];
+  }
+}
+
+export function forgetOldest(memory: TraceMemory): void {
+  const all = Object.entries(memory.spans);
+  if (all.length <= MAX_SPANS) return;
+  const awaitedLast = all.sort(([, a], [, b]) => Number(!a.seen) - Number(!b.seen));
+  memory.spans = Object.fromEntries(awaitedLast.slice(-MAX_SPANS));
+}
