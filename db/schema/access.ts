@@ -59,6 +59,19 @@ export const links = loopwatch.table("links", {
   expiresAt: moment().notNull(),
 });
 
+/** A single-use link that makes an account with this address and role. */
+export const invitations = loopwatch.table("invitations", {
+  id: id(),
+  hash: text().notNull().unique(),
+  email: text().notNull().unique(),
+  role: text().$type<Role>().notNull(),
+  invitedBy: uuid()
+    .notNull()
+    .references(() => people.id, { onDelete: "cascade" }),
+  createdAt: moment().notNull().defaultNow(),
+  expiresAt: moment().notNull(),
+});
+
 export const signInAttempts = loopwatch.table(
   "sign_in_attempts",
   {

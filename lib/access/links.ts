@@ -8,6 +8,7 @@ import { recordAudit } from "@/lib/audit/record";
 import type { AccountInput } from "@/lib/protocol/access";
 import { sha256 } from "@/lib/protocol/audit-chain";
 import { hashPassword } from "./passwords";
+import { endSessions } from "./sessions";
 
 const SETUP_LINK_MS = 24 * 3_600_000;
 
@@ -49,7 +50,7 @@ export async function createOwner(tx: Tx, email: string, passwordHash: string): 
 async function resetPassword(tx: Tx, email: string, passwordHash: string): Promise<boolean> {
   const [person] = await tx.update(people).set({ passwordHash }).where(eq(people.email, email)).returning();
   if (!person) return false;
-  await tx.delete(sessions).where(eq(sessions.personId, person.id));
+  await endSessions(tx, eq(sessions.personId, person.id));
   await tx.delete(signInAttempts);
   await recordAudit(tx, {
     action: "person.recovered",
@@ -74,7 +75,8 @@ export async function redeemLink({
     if (!offer) return "bad_link";
     if (offer.purpose === "setup") await createOwner(tx, email, passwordHash);
     else if (!(await resetPassword(tx, email, passwordHash))) return "unknown_email";
-    await tx.delete(links).where(eq(links.hash, sha256(link)));
+    // Every link, not only this one: a spare one in a terminal or a log would still open any account.
+    await tx.delete(links);
     return "done";
   });
 }

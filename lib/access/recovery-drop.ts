@@ -22,8 +22,10 @@ export function dropRecoveryLink(dataFolder: string): { link: string; file: stri
 
 export function droppedRecoveryLinks(dataFolder: string): { hash: string; expiresAt: Date; file: string }[] {
   if (!fs.existsSync(folderOf(dataFolder))) return [];
-  return fs.readdirSync(folderOf(dataFolder)).map((hash) => {
+  return fs.readdirSync(folderOf(dataFolder)).flatMap((hash) => {
     const file = path.join(folderOf(dataFolder), hash);
-    return { hash, file, expiresAt: new Date(fs.statSync(file).mtimeMs + VALID_MS) };
+    // Another server process with the same folder may have just taken it.
+    const stat = fs.statSync(file, { throwIfNoEntry: false });
+    return stat?.isFile() ? [{ hash, file, expiresAt: new Date(stat.mtimeMs + VALID_MS) }] : [];
   });
 }

@@ -1,8 +1,10 @@
-import { and, eq, gt } from "drizzle-orm";
+import { and, eq, gt, type SQL } from "drizzle-orm";
 import { decode } from "next-auth/jwt";
 import { db } from "@/db/database";
 import { people, sessions } from "@/db/schema/access";
 import { isId } from "@/db/sql";
+import { type Tx, transact } from "@/db/transact";
+import { revokedTopic } from "@/lib/live/revocation";
 import { clip } from "@/lib/protocol/text";
 import { sharedSecret } from "@/lib/server/shared-secret";
 import type { Person } from "./caller";
@@ -23,9 +25,13 @@ export async function startSession(personId: string, userAgent: string): Promise
   return row.id;
 }
 
-export async function endSession(id: string): Promise<void> {
-  await db().delete(sessions).where(eq(sessions.id, id));
+/** Signs these browsers out, and ends what they have open. */
+export async function endSessions(tx: Tx, which: SQL | undefined): Promise<void> {
+  const ended = await tx.delete(sessions).where(which).returning({ id: sessions.id });
+  tx.announce(...ended.map(({ id }) => revokedTopic(id)));
 }
+
+export const endSession = (id: string) => transact("main", (tx) => endSessions(tx, eq(sessions.id, id)));
 
 async function sessionIdOf(headers: Headers): Promise<string | null> {
   const prefix = `${SESSION_COOKIE}=`;

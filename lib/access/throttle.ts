@@ -1,4 +1,4 @@
-import { inArray, lt, sql } from "drizzle-orm";
+import { eq, inArray, lt, sql } from "drizzle-orm";
 import { db } from "@/db/database";
 import { signInAttempts } from "@/db/schema/access";
 import { sha256 } from "@/lib/protocol/audit-chain";
@@ -14,7 +14,7 @@ function allowances(email: string, address: string) {
     { key: sha256(`account at address ${email} ${address}`), max: 8 },
     { key: sha256(`account ${email}`), max: 30 },
     { key: sha256(`address ${address}`), max: 100 },
-  ];
+  ] as const;
 }
 
 /** Counts an attempt before the password is checked, so that parallel guesses are counted too. */
@@ -32,7 +32,14 @@ export async function mayAttempt(email: string, address: string): Promise<boolea
   return true;
 }
 
+/** After a right password. The address gets back only this attempt, or one account would buy guesses at the others. */
 export async function forgetAttempts(email: string, address: string): Promise<void> {
-  const keys = allowances(email, address).map(({ key }) => key);
-  await db().delete(signInAttempts).where(inArray(signInAttempts.key, keys));
+  const [atAddress, ofAccount, ofAddress] = allowances(email, address);
+  await db()
+    .delete(signInAttempts)
+    .where(inArray(signInAttempts.key, [atAddress.key, ofAccount.key]));
+  await db()
+    .update(signInAttempts)
+    .set({ count: sql`${signInAttempts.count} - 1` })
+    .where(eq(signInAttempts.key, ofAddress.key));
 }

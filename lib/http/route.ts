@@ -2,6 +2,7 @@ import type { z } from "zod";
 import { isOutage } from "@/db/errors";
 import type { Agent, Person } from "@/lib/access/caller";
 import { permit } from "@/lib/access/permit";
+import { onBehalfOf } from "@/lib/live/revocation";
 import type { Role } from "@/lib/protocol/access";
 import { cleanText, explainIssues } from "@/lib/protocol/json";
 import type { Operation } from "@/lib/protocol/operations/operation";
@@ -50,7 +51,7 @@ export function route<O extends Operation>(operation: O, handler: (call: Call<O>
       const body = operation.body && (await readJson(request, operation.body));
       const given = Object.entries((await context.params) ?? {});
       const params = Object.fromEntries(given.map(([name, value]) => [name, cleanText(String(value))]));
-      return await handler({ request, caller, params, query, body } as Call<O>);
+      return await onBehalfOf(caller, () => handler({ request, caller, params, query, body } as Call<O>));
     } catch (error) {
       return problemFor(error, `${operation.method} ${operation.path}`);
     }

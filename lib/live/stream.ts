@@ -1,4 +1,5 @@
 import { CHANGED, onWake } from "@/db/wake";
+import { onRevoked } from "./revocation";
 import { CLOSING } from "./wait";
 
 /** A busy agent changes something many times a second, and each change costs the phone a render. */
@@ -37,7 +38,7 @@ export function changeStream(stillAllowed: () => Promise<boolean>): Response {
         if (open && allowed) send("ping");
         else if (open) end();
       }, PING_MS);
-      const listeners = [onWake(CHANGED, changed), onWake(CLOSING, end)];
+      const listeners = [onWake(CHANGED, changed), onWake(CLOSING, end), onRevoked(end)];
       stop = () => {
         open = false;
         clearInterval(pings);

@@ -1,7 +1,22 @@
 import { z } from "zod";
-import { accountInput } from "../access";
-import { name } from "../fields";
+import {
+  acceptance,
+  accountInput,
+  invitation,
+  invitationInput,
+  label,
+  member,
+  passwordChange,
+  projectName,
+  projectSummary,
+  tokenSummary,
+} from "../access";
+import { listOf, pageQuery } from "../fields";
 import { operations } from "./operation";
+
+const named = z.object({ name: label });
+const newToken = z.object({ id: z.string(), token: z.string() });
+const deleted = z.object({ deletedRuns: z.int() });
 
 export const accessOperations = operations({
   setUpAccount: {
@@ -12,12 +27,142 @@ export const accessOperations = operations({
     body: accountInput,
     replies: { 200: z.object({ email: z.string() }) },
   },
+  getMe: {
+    method: "GET",
+    path: "/api/v1/me",
+    summary: "Get your own name, email address and role",
+    access: ["viewer"],
+    replies: { 200: member },
+  },
+  changeName: {
+    method: "PATCH",
+    path: "/api/v1/me",
+    summary: "Change your own name",
+    access: ["viewer"],
+    body: named,
+    replies: { 200: member },
+  },
+  changePassword: {
+    method: "POST",
+    path: "/api/v1/me/password",
+    summary: "Change your own password, which signs out your other browsers",
+    access: ["viewer"],
+    body: passwordChange,
+    replies: { 200: member },
+  },
+  listPeople: {
+    method: "GET",
+    path: "/api/v1/people",
+    summary: "List people, oldest first",
+    access: ["viewer"],
+    query: pageQuery,
+    replies: { 200: listOf(member) },
+  },
+  changeRole: {
+    method: "PATCH",
+    path: "/api/v1/people/{id}",
+    summary: "Change a person's role. The last owner stays one",
+    access: ["owner"],
+    body: member.pick({ role: true }),
+    replies: { 200: member },
+  },
+  removePerson: {
+    method: "DELETE",
+    path: "/api/v1/people/{id}",
+    summary: "Remove a person, with their tokens, sessions and invitations. The last owner stays",
+    access: ["owner"],
+    replies: { 200: member },
+  },
+  listInvitations: {
+    method: "GET",
+    path: "/api/v1/invitations",
+    summary: "List the invitations that can still be accepted",
+    access: ["owner"],
+    query: pageQuery,
+    replies: { 200: listOf(invitation) },
+  },
+  invite: {
+    method: "POST",
+    path: "/api/v1/invitations",
+    summary: "Make an invitation link, replacing any for the same address. It is shown only in this reply",
+    access: ["owner"],
+    body: invitationInput,
+    replies: { 201: invitation.extend({ url: z.string() }) },
+  },
+  revokeInvitation: {
+    method: "DELETE",
+    path: "/api/v1/invitations/{id}",
+    summary: "Revoke an invitation",
+    access: ["owner"],
+    replies: { 200: invitation },
+  },
+  acceptInvitation: {
+    method: "POST",
+    path: "/api/v1/invitations/accept",
+    summary: "Make an account, with an invitation link",
+    access: ["anyone"],
+    body: acceptance,
+    replies: { 201: member },
+  },
+  listTokens: {
+    method: "GET",
+    path: "/api/v1/tokens",
+    summary: "List the tokens in force: all for an owner, else your own",
+    access: ["viewer"],
+    query: pageQuery,
+    replies: { 200: listOf(tokenSummary) },
+  },
+  createPersonalToken: {
+    method: "POST",
+    path: "/api/v1/tokens",
+    summary: "Make a personal token for yourself. It is shown only in this reply",
+    access: ["viewer"],
+    body: named,
+    replies: { 201: newToken },
+  },
   createAgentToken: {
     method: "POST",
     path: "/api/v1/projects/{project}/tokens",
     summary: "Make an agent token for a project. It is shown only in this reply",
     access: ["owner"],
-    body: z.object({ name }),
-    replies: { 201: z.object({ id: z.string(), token: z.string() }) },
+    body: named,
+    replies: { 201: newToken },
+  },
+  revokeToken: {
+    method: "DELETE",
+    path: "/api/v1/tokens/{id}",
+    summary: "Revoke one of your own tokens or, as an owner, any. Its open waits and streams end",
+    access: ["viewer"],
+    replies: { 200: tokenSummary },
+  },
+  listProjects: {
+    method: "GET",
+    path: "/api/v1/projects",
+    summary: "List projects by name",
+    access: ["viewer"],
+    query: pageQuery,
+    replies: { 200: listOf(projectSummary) },
+  },
+  createProject: {
+    method: "POST",
+    path: "/api/v1/projects",
+    summary: "Make a project",
+    access: ["owner"],
+    body: z.object({ name: projectName }),
+    replies: { 201: projectSummary },
+  },
+  deleteProject: {
+    method: "DELETE",
+    path: "/api/v1/projects/{project}",
+    summary: "Delete a project, with its runs and tokens",
+    access: ["owner"],
+    replies: { 200: deleted },
+  },
+  deleteRun: {
+    method: "DELETE",
+    path: "/api/v1/runs/{id}",
+    summary: "Delete a run and its descendants, with the details of their audit entries",
+    access: ["owner"],
+    replies: { 200: deleted },
   },
 });
