@@ -1,5 +1,17 @@
 CREATE SCHEMA "loopwatch";
 --> statement-breakpoint
+CREATE TABLE "loopwatch"."invitations" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"hash" text NOT NULL,
+	"email" text NOT NULL,
+	"role" text NOT NULL,
+	"invited_by" uuid NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"expires_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "invitations_hash_unique" UNIQUE("hash"),
+	CONSTRAINT "invitations_email_unique" UNIQUE("email")
+);
+--> statement-breakpoint
 CREATE TABLE "loopwatch"."links" (
 	"hash" text PRIMARY KEY NOT NULL,
 	"purpose" text NOT NULL,
@@ -210,6 +222,7 @@ CREATE TABLE "loopwatch"."verdicts" (
 	CONSTRAINT "verdicts_run_id_position_pk" PRIMARY KEY("run_id","position")
 );
 --> statement-breakpoint
+ALTER TABLE "loopwatch"."invitations" ADD CONSTRAINT "invitations_invited_by_people_id_fk" FOREIGN KEY ("invited_by") REFERENCES "loopwatch"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."sessions" ADD CONSTRAINT "sessions_person_id_people_id_fk" FOREIGN KEY ("person_id") REFERENCES "loopwatch"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."tokens" ADD CONSTRAINT "tokens_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."tokens" ADD CONSTRAINT "tokens_person_id_people_id_fk" FOREIGN KEY ("person_id") REFERENCES "loopwatch"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint

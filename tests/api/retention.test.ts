@@ -1,0 +1,98 @@
+import { expect, onTestFinished, test } from "vitest";
+import { apiOf, uniqueKey } from "../support/api";
+import { auditOf, exportOf, verifyText } from "../support/audit";
+import { addProject } from "../support/people";
+import { until } from "../support/process";
+import { OWNER } from "../support/server";
+import { api, startOwnServer } from "../support/shared";
+
+const { url, owner } = api;
+const many = (count: number, fields: object = {}) =>
+  Array.from({ length: count }, (_, n) => ({ run: `many-${n}`, type: "run.started", ...fields }));
+
+test("a project's name must be free, and fit in a URL", async () => {
+  expect((await owner.post("projects", { name: "default" })).body.code).toBe("name_taken");
+  for (const name of ["", "..", "a/b", "two words"]) expect((await owner.post("projects", { name })).status).toBe(422);
+});
+
+test("a deleted run takes its descendants and its audit details along, and the chain holds", async () => {
+  const project = await addProject(url);
+  const secret = uniqueKey("secret");
+  await project.send("child", { type: "run.started", parent: secret });
+  await project.send("neighbour", { type: "run.started" });
+  const decided = await project.decide((await project.ask(secret, { title: secret })).id);
+  await project.direct("child", { kind: "steer", text: secret });
+  const pending = await project.ask("child");
+  const wait = project.agent.get(`requests/${pending.id}?wait=55`);
+  await until(async () => (await project.request(pending.id)).lastPolledAt);
+  expect(await exportOf(url)).toContain(secret);
+
+  expect((await owner.delete(`runs/${decided.runId}`)).body).toEqual({ deletedRuns: 2 });
+  expect((await wait).status).toBe(404);
+  expect((await project.agent.get("runs")).body.items).toMatchObject([{ key: "neighbour" }]);
+  expect((await owner.delete(`runs/${decided.runId}`)).status).toBe(404);
+  expect(await auditOf(url, decided.id)).toEqual([`${OWNER.email} decided a request.`]);
+  expect(await auditOf(url, decided.runId)).toEqual([`${OWNER.email} deleted 2 runs from ${project.project}.`]);
+  const exported = await exportOf(url);
+  expect(exported).not.toContain(secret);
+  expect(verifyText(exported).code).toBe(0);
+});
+
+test("a deleted project takes its runs and tokens along, and frees its name", async () => {
+  const project = await addProject(url);
+  const secret = uniqueKey("secret");
+  await project.agent.post("events", many(70));
+  await project.decide((await project.ask("many-69", { title: secret })).id);
+  const listed = async () =>
+    (await owner.get("projects?limit=1000")).body.items.find(({ name }) => name === project.project);
+  expect(await listed()).toMatchObject({ runs: 70, retentionDays: 0 });
+
+  expect((await owner.delete(`projects/${project.project}`)).body).toEqual({ deletedRuns: 70 });
+  expect(await listed()).toBeUndefined();
+  expect((await owner.post("projects", { name: project.project })).status).toBe(201);
+  expect((await project.agent.get("runs")).status).toBe(401);
+  const exported = await exportOf(url);
+  expect(exported).not.toContain(secret);
+  expect(verifyText(exported).code).toBe(0);
+});
+
+test("retention deletes only what is old, settled, and in a project that asked for it", async () => {
+  const server = await startOwnServer();
+  onTestFinished(server.dispose);
+  const [pruned, untouched] = [await addProject(server.url), apiOf(server.url)];
+  const daysAgo = (days: number) => ({ type: "run.started", source: "import", at: Date.now() - days * 86_400_000 });
+  await untouched.send("old", daysAgo(400));
+  await pruned.agent.post("events", many(60, daysAgo(31)));
+  for (const key of ["old-parent", "parent-of-recent", "pending", "just-decided"]) await pruned.send(key, daysAgo(40));
+  await pruned.send("old-child", { ...daysAgo(40), parent: "old-parent" });
+  await pruned.send("recent-child", { ...daysAgo(29), parent: "parent-of-recent" });
+  await pruned.send("old-sibling", { ...daysAgo(40), parent: "parent-of-recent" });
+  await pruned.send("wrong-clock", { ...daysAgo(40), source: "live" });
+  await pruned.ask("pending", { blocking: false });
+  await pruned.decide((await pruned.ask("just-decided")).id);
+  await pruned.owner.post(`runs/${(await pruned.run("old-child")).id}/directives`, { kind: "steer", text: "Late" });
+  await pruned.send("lone-parent", daysAgo(40));
+  await pruned.send("lone-child", { ...daysAgo(40), parent: "lone-parent" });
+  await pruned.owner.call("PATCH", `projects/${pruned.project}/settings`, { retentionDays: 30 });
+
+  // A start sweeps at once, which saves waiting a minute.
+  await server.stop();
+  await server.start();
+  const keys = async () => (await pruned.agent.get("runs?limit=1000")).body.items.map(({ key }) => key).sort();
+  await until(async () => !(await keys()).some((key) => key.startsWith("many")), "the sweep", 90_000);
+  expect(await keys()).toEqual([
+    "just-decided",
+    "old-child",
+    "old-parent",
+    "old-sibling",
+    "parent-of-recent",
+    "pending",
+    "recent-child",
+    "wrong-clock",
+  ]);
+  expect(await untouched.run("old")).toBeDefined();
+  const entries = (await pruned.owner.get("audit?action=project.pruned")).body.items;
+  expect(entries.map(({ detail }) => detail.runs.length)).toEqual([11, 51]);
+  expect(entries[0].summary).toBe(`Loopwatch deleted 11 runs from ${pruned.project}, after 30 days without activity.`);
+  expect(verifyText(await exportOf(server.url)).code).toBe(0);
+});
