@@ -97,7 +97,7 @@ CREATE TABLE "loopwatch"."hosts" (
 --> statement-breakpoint
 CREATE TABLE "loopwatch"."outbox" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
-	"run_id" uuid NOT NULL,
+	"run_id" uuid,
 	"kind" text NOT NULL,
 	"subject" text NOT NULL,
 	"group" text,
@@ -193,6 +193,11 @@ CREATE TABLE "loopwatch"."run_log" (
 	CONSTRAINT "run_log_run_id_id_pk" PRIMARY KEY("run_id","id")
 );
 --> statement-breakpoint
+CREATE TABLE "loopwatch"."run_words" (
+	"run_id" uuid NOT NULL,
+	"words" "tsvector" NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "loopwatch"."runs" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"project_id" uuid NOT NULL,
@@ -212,12 +217,27 @@ CREATE TABLE "loopwatch"."runs" (
 	"active_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
 	"heard_at" timestamp (3) with time zone,
 	"deadline_at" timestamp (3) with time zone,
+	"open_span" json,
+	"indexed_arrivals" integer DEFAULT 0 NOT NULL,
+	"limit_state" json,
+	"limit_check_at" timestamp (3) with time zone,
 	CONSTRAINT "runs_projectId_key_unique" UNIQUE("project_id","key")
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."time_spans" (
+	"run_id" uuid NOT NULL,
+	"position" integer NOT NULL,
+	"started_at" timestamp (3) with time zone NOT NULL,
+	"ended_at" timestamp (3) with time zone NOT NULL,
+	"part" text NOT NULL,
+	"cause" text,
+	"request_id" uuid
 );
 --> statement-breakpoint
 CREATE TABLE "loopwatch"."verdicts" (
 	"run_id" uuid NOT NULL,
 	"position" integer NOT NULL,
+	"at" timestamp (3) with time zone NOT NULL,
 	"verdict" json NOT NULL,
 	CONSTRAINT "verdicts_run_id_position_pk" PRIMARY KEY("run_id","position")
 );
@@ -235,8 +255,10 @@ ALTER TABLE "loopwatch"."checkpoints" ADD CONSTRAINT "checkpoints_run_id_runs_id
 ALTER TABLE "loopwatch"."dismissals" ADD CONSTRAINT "dismissals_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."findings" ADD CONSTRAINT "findings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."run_log" ADD CONSTRAINT "run_log_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."run_words" ADD CONSTRAINT "run_words_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."runs" ADD CONSTRAINT "runs_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."runs" ADD CONSTRAINT "runs_parent_id_runs_id_fk" FOREIGN KEY ("parent_id") REFERENCES "loopwatch"."runs"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."time_spans" ADD CONSTRAINT "time_spans_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."verdicts" ADD CONSTRAINT "verdicts_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "sign_in_attempts_resets_at_index" ON "loopwatch"."sign_in_attempts" USING btree ("resets_at");--> statement-breakpoint
 CREATE INDEX "audit_details_run_id_index" ON "loopwatch"."audit_details" USING btree ("run_id");--> statement-breakpoint
@@ -253,9 +275,15 @@ CREATE INDEX "findings_run_id_position_index" ON "loopwatch"."findings" USING bt
 CREATE INDEX "log_queue_run_id_index" ON "loopwatch"."log_queue" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "run_log_run_id_at_seq_n_index" ON "loopwatch"."run_log" USING btree ("run_id","at","seq","n");--> statement-breakpoint
 CREATE INDEX "run_log_run_id_supersede_key_index" ON "loopwatch"."run_log" USING btree ("run_id","supersede_key") WHERE supersede_key is not null and not superseded;--> statement-breakpoint
+CREATE INDEX "run_words_run_id_index" ON "loopwatch"."run_words" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "run_words_words_index" ON "loopwatch"."run_words" USING gin ("words");--> statement-breakpoint
 CREATE INDEX "runs_active_at_id_index" ON "loopwatch"."runs" USING btree ("active_at","id");--> statement-breakpoint
 CREATE INDEX "runs_state_active_at_index" ON "loopwatch"."runs" USING btree ("state","active_at");--> statement-breakpoint
 CREATE INDEX "runs_fold_version_index" ON "loopwatch"."runs" USING btree ("fold_version");--> statement-breakpoint
 CREATE INDEX "runs_parent_id_index" ON "loopwatch"."runs" USING btree ("parent_id") WHERE parent_id is not null;--> statement-breakpoint
 CREATE INDEX "runs_deadline_at_index" ON "loopwatch"."runs" USING btree ("deadline_at") WHERE deadline_at is not null;--> statement-breakpoint
-CREATE INDEX "runs_behind_index" ON "loopwatch"."runs" USING btree ("id") WHERE behind;
+CREATE INDEX "runs_limit_check_at_index" ON "loopwatch"."runs" USING btree ("limit_check_at") WHERE limit_check_at is not null;--> statement-breakpoint
+CREATE INDEX "runs_behind_index" ON "loopwatch"."runs" USING btree ("id") WHERE behind;--> statement-breakpoint
+CREATE INDEX "time_spans_run_id_position_index" ON "loopwatch"."time_spans" USING btree ("run_id","position");--> statement-breakpoint
+CREATE INDEX "time_spans_ended_at_index" ON "loopwatch"."time_spans" USING btree ("ended_at");--> statement-breakpoint
+CREATE INDEX "verdicts_at_index" ON "loopwatch"."verdicts" USING btree ("at");

@@ -1,16 +1,16 @@
 import { sql } from "drizzle-orm";
-import { index, text } from "drizzle-orm/pg-core";
+import { index, text, uuid } from "drizzle-orm/pg-core";
 import { id, loopwatch, moment } from "./base";
-import { runId } from "./runs";
+import { runs } from "./runs";
 
 /** What people should hear about, written in the transaction of its cause. */
 export const outbox = loopwatch.table(
   "outbox",
   {
     id: id(),
-    runId: runId(),
-    kind: text().$type<"request" | "stuck" | "finished">().notNull(),
-    /** The request's id, the finding's reason and cause, or the outcome. */
+    runId: uuid().references(() => runs.id, { onDelete: "cascade" }),
+    kind: text().$type<"request" | "stuck" | "finished" | "schedule">().notNull(),
+    /** The request's id, the finding's reason and cause, the outcome, or the id of a schedule's miss. */
     subject: text().notNull(),
     /** Notices with the same group are one piece of news, such as many runs going silent on one host. */
     group: text(),

@@ -3,6 +3,7 @@ import {
   type AnyPgColumn,
   bigserial,
   boolean,
+  customType,
   doublePrecision,
   index,
   integer,
@@ -12,12 +13,26 @@ import {
   uuid,
 } from "drizzle-orm/pg-core";
 import type { FindingRecord } from "@/lib/diagnosis/findings";
+import type { LimitStanding, SetLimits } from "@/lib/diagnosis/limits";
 import type { LogEntry, ServerNote } from "@/lib/diagnosis/log";
 import type { RunState } from "@/lib/diagnosis/state";
 import type { RunSummary } from "@/lib/diagnosis/summary";
+import type { TimeSpan } from "@/lib/diagnosis/time";
+import type { RunLimits } from "@/lib/protocol/events";
 import type { Reason, RunStateName, Verdict } from "@/lib/protocol/runs";
 import { projects } from "./access";
 import { id, json, loopwatch, moment } from "./base";
+
+export interface LimitState {
+  /** What a person set for this run. Null: the project's defaults. */
+  set: SetLimits | null;
+  /** The last standing that was written into the log. */
+  standing: LimitStanding | null;
+  /** The run is paused until this request is decided. `raise` is null when it was paused for being stuck. */
+  hold: { requestId: string; raise: RunLimits | null } | null;
+  /** A person chose to stop it, so they are not asked again while the stop is on its way. */
+  stopping: boolean;
+}
 
 export const runs = loopwatch.table(
   "runs",
@@ -50,6 +65,14 @@ export const runs = loopwatch.table(
     activeAt: moment().notNull().defaultNow(),
     heardAt: moment(),
     deadlineAt: moment(),
+    /** The stretch of time that has not ended, and so is not yet in `time_spans`. */
+    openSpan: json<TimeSpan>(),
+    /** Entries up to this arrival are in `run_words`. */
+    indexedArrivals: integer().notNull().default(0),
+
+    /** Null while no limit has ever applied to the run. */
+    limitState: json<LimitState>(),
+    limitCheckAt: moment(),
   },
   (table) => [
     unique().on(table.projectId, table.key),
@@ -58,6 +81,7 @@ export const runs = loopwatch.table(
     index().on(table.foldVersion),
     index().on(table.parentId).where(sql`parent_id is not null`),
     index().on(table.deadlineAt).where(sql`deadline_at is not null`),
+    index().on(table.limitCheckAt).where(sql`limit_check_at is not null`),
     index("runs_behind_index").on(table.id).where(sql`behind`),
   ],
 );
@@ -151,7 +175,29 @@ export const verdicts = loopwatch.table(
   {
     runId: runId(),
     position: integer().notNull(),
+    at: moment().notNull(),
     verdict: json<Verdict>().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.runId, table.position] })],
+  (table) => [primaryKey({ columns: [table.runId, table.position] }), index().on(table.at)],
+);
+
+export const timeSpans = loopwatch.table(
+  "time_spans",
+  {
+    runId: runId(),
+    position: integer().notNull(),
+    startedAt: moment().notNull(),
+    endedAt: moment().notNull(),
+    part: text().$type<TimeSpan["part"]>().notNull(),
+    cause: text().$type<TimeSpan["cause"]>(),
+    requestId: uuid(),
+  },
+  (table) => [index().on(table.runId, table.position), index().on(table.endedAt)],
+);
+
+/** The search index: a row for each stretch of a run's log, with its distinct words. */
+export const runWords = loopwatch.table(
+  "run_words",
+  { runId: runId(), words: customType<{ data: string }>({ dataType: () => "tsvector" })().notNull() },
+  (table) => [index().on(table.runId), index().using("gin", table.words)],
 );

@@ -1,7 +1,7 @@
 import type { RunStateName } from "@/lib/protocol/runs";
 import { isAlarm } from "./findings";
 import type { RunState } from "./state";
-import type { TimePart } from "./time";
+import type { TimeUse } from "./time";
 import { runningTools } from "./tools";
 
 const DEFAULT_QUIET_SECONDS = 600;
@@ -36,30 +36,30 @@ export function stateNameOf(run: RunState): RunStateName {
   return run.idle ? "idle" : "working";
 }
 
+const IDLE_PARTS = {
+  needs_person: "waitingMs",
+  unexplained: "idleMs",
+  no_work: "idleMs",
+  resource_down: "blockedMs",
+  rate_limited: "blockedMs",
+} as const;
+
 /** Why the run stands still, if it is known to. */
-export function standstillOf(run: RunState): TimePart | null {
-  if (run.finish) return "idleMs";
-  if (run.pendingRequests > 0 || run.paused) return "waitingMs";
-  switch (run.idle?.reason) {
-    case undefined:
-      return null;
-    case "needs_person":
-      return "waitingMs";
-    case "unexplained":
-      return run.facts.unattended ? "waitingMs" : "idleMs";
-    case "no_work":
-      return "idleMs";
-    case "resource_down":
-    case "rate_limited":
-      return "blockedMs";
-  }
+export function standstillOf(run: RunState): TimeUse | null {
+  if (run.finish) return { part: "idleMs", cause: "finished" };
+  if (run.pendingRequests > 0) return { part: "waitingMs", cause: "request", request: run.waitingFor[0] };
+  if (run.paused) return { part: "waitingMs", cause: "paused" };
+  if (!run.idle) return null;
+  const cause = run.idle.reason;
+  // Nothing but a person's prompt will start an unattended run again.
+  return { part: cause === "unexplained" && run.facts.unattended ? "waitingMs" : IDLE_PARTS[cause], cause };
 }
 
 /** How to book the time from the last entry up to `at`. */
-export function timePartUntil(run: RunState, at: number): TimePart {
+export function timeUseUntil(run: RunState, at: number): TimeUse {
   const standstill = standstillOf(run);
   if (standstill) return standstill;
   const patience = runningTools(run.tools).length > 0 ? toolPatienceMs(run) : quietMs(run);
-  if (at - (run.time.until ?? at) > patience) return "unknownMs";
-  return run.open.some((finding) => finding.looping && isAlarm(run, finding)) ? "loopingMs" : "workingMs";
+  if (at - (run.time.until ?? at) > patience) return { part: "unknownMs" };
+  return { part: run.open.some((finding) => finding.looping && isAlarm(run, finding)) ? "loopingMs" : "workingMs" };
 }

@@ -1,7 +1,9 @@
+import { digestEvent } from "@/lib/protocol/event-digest";
 import type { EventOf, KnownEvent } from "@/lib/protocol/events";
 import { readMoment } from "@/lib/protocol/moment";
 import type { Verdict } from "@/lib/protocol/runs";
 import { clip } from "@/lib/protocol/text";
+import { declareGraph, enterNode, finishNode, judgeNode, touchNode } from "./graph";
 import { finish, learnFacts, noteEdit, reopen } from "./life";
 import type { EventEntry } from "./log";
 import { observeCheckStep, observeMetric, observeVerdict } from "./progress/memory";
@@ -9,11 +11,14 @@ import type { Moment } from "./signal";
 import type { RunState } from "./state";
 import { newStepMemory, observeBreak, observeStep, stepSignals } from "./steps/memory";
 import { readStep } from "./steps/read-step";
+import type { Step } from "./steps/step";
 import { abandonTools, finishTool, startTool } from "./tools";
 import { addUsage, bestSource } from "./usage";
 
 /** These trail in after a run has ended, and do not reopen it. */
 export const PASSIVE_TYPES: ReadonlySet<string> = new Set(["verdict", "usage", "receipt", "heartbeat"]);
+
+const NOT_OF_A_NODE: ReadonlySet<string> = new Set(["node.started", "node.finished", "usage", "receipt", "heartbeat"]);
 
 function hear(run: RunState, entry: EventEntry): void {
   const { source = "live", type } = entry.body;
@@ -47,29 +52,38 @@ function goIdle(run: RunState, event: EventOf<"run.idle">, since: Moment, receiv
   run.idle = { reason: event.reason, message, until, since: began.since, receivedAt: began.receivedAt };
 }
 
-function takeStep(run: RunState, event: EventOf<"tool.finished">, moment: Moment): Verdict | null {
+/** What an event amounts to, beyond the change of state. */
+export interface Reading {
+  step?: Step;
+  verdict?: Verdict | null;
+}
+
+function takeStep(run: RunState, event: EventOf<"tool.finished">, moment: Moment): Reading {
   const started = finishTool(run.tools, event);
   // The call that announced the idleness ends after it.
   if (!started) run.idle = null;
   const { tool, output, ok, exitCode } = event;
   const durationMs = event.durationMs ?? (started && moment.at - started.since.at);
   const step = readStep({ moment, tool, input: event.input ?? started?.input, output, ok, exitCode, durationMs });
-  if (bestSource(run.tools.calls) !== (event.source ?? "live")) return null;
+  if (bestSource(run.tools.calls) !== (event.source ?? "live")) return {};
+  if (run.graph.bounce) run.graph.bounce.usedTools = true;
   if (step.edited) noteEdit(run, moment);
   observeStep(run.steps, step);
   run.signals.steps = stepSignals(run.steps);
-  return observeCheckStep(run.progress, step);
+  return { step, verdict: observeCheckStep(run.progress, step) };
 }
 
-/** Applies one of the harness's events, and gives the verdict that it amounts to, if any. */
-export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Verdict | null {
+/** Applies one of the harness's events. */
+export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Reading {
   run.eventCount += 1;
+  run.digest = digestEvent(run.digest, { ...entry.body, id: entry.id, at: new Date(entry.at).toISOString() });
   run.lastEvent = moment;
   hear(run, entry);
   // Ingest has checked every event of a known type. Others match no case below.
   const event = entry.body as KnownEvent;
   if (!PASSIVE_TYPES.has(event.type) && event.type !== "run.finished") reopen(run, moment);
-  if (entry.superseded) return null;
+  if (entry.superseded) return {};
+  if (event.node && !run.finish && !NOT_OF_A_NODE.has(event.type)) touchNode(run.graph, event.node, moment);
 
   if (event.type === "tool.started" || event.type === "tool.finished") {
     const source = event.source ?? "live";
@@ -82,6 +96,7 @@ export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Ver
     case "run.started":
       run.idle = null;
       learnFacts(run, event);
+      if (event.graph) declareGraph(run.graph, event.graph);
       break;
     case "run.idle":
       goIdle(run, event, moment, entry.receivedAt);
@@ -95,6 +110,10 @@ export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Ver
       break;
     case "node.started":
       run.idle = null;
+      enterNode(run.graph, event.node, moment);
+      break;
+    case "node.finished":
+      finishNode(run.graph, event.node, event.ok, moment);
       break;
     case "tool.started":
       run.idle = null;
@@ -110,7 +129,8 @@ export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Ver
       const verdict = observeVerdict(run.progress, event, moment, run.facts);
       const improved = verdict.checks.some((check) => check.fixed.length > check.broke.length);
       if (verdict.ok || improved) takeBreak(run, "progress");
-      return verdict;
+      judgeNode(run.graph, verdict);
+      return { verdict };
     }
     case "metric":
       observeMetric(run.progress, event, moment);
@@ -123,5 +143,5 @@ export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Ver
       for (const open of run.tools.open) open.beating = true;
       break;
   }
-  return null;
+  return {};
 }

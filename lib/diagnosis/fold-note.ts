@@ -1,9 +1,13 @@
+import { quietIsExpected } from "./activity";
+import { overLimit } from "./detectors/over-limit";
 import { dismiss } from "./findings";
 import { finish, noteEdit, reopen, restartClock } from "./life";
 import type { NoteEntry } from "./log";
 import type { Moment } from "./signal";
 import type { RunState } from "./state";
 import { bookTime } from "./time";
+
+const MAX_WAITING_FOR = 20;
 
 /** Applies one of the server's own entries. */
 export function foldNote(run: RunState, { body: note, receivedAt }: NoteEntry, moment: Moment): void {
@@ -13,10 +17,12 @@ export function foldNote(run: RunState, { body: note, receivedAt }: NoteEntry, m
       if (!run.sources.includes("live")) run.sources.push("live");
       reopen(run, moment);
       run.pendingRequests += 1;
+      if (run.waitingFor.length < MAX_WAITING_FOR) run.waitingFor.push(note.request);
       break;
     case "request.closed":
       if (!note.blocking) break;
       run.pendingRequests = Math.max(0, run.pendingRequests - 1);
+      run.waitingFor = run.waitingFor.filter((id) => id !== note.request);
       restartClock(run, receivedAt);
       break;
     case "directive.sent":
@@ -33,6 +39,10 @@ export function foldNote(run: RunState, { body: note, receivedAt }: NoteEntry, m
     case "run.closed":
       if (!run.finish) finish(run, "unknown", "Closed by a person.", moment);
       break;
+    case "limit":
+      run.limits = note.standing;
+      run.signals.limits = overLimit(note.standing, moment, run.lastEvent ? [run.lastEvent.id] : []);
+      break;
     case "descendant.edited":
       noteEdit(run, moment);
       break;
@@ -42,9 +52,7 @@ export function foldNote(run: RunState, { body: note, receivedAt }: NoteEntry, m
       if (note.quietFrom > run.clock.quietFrom) restartClock(run, note.quietFrom);
       if (note.descendantAt !== undefined) {
         run.clock.busyFrom = Math.max(run.clock.busyFrom, note.descendantAt);
-        if (!run.finish && !run.idle && !run.paused && run.pendingRequests === 0) {
-          bookTime(run.time, note.descendantAt, "workingMs");
-        }
+        if (!quietIsExpected(run)) bookTime(run.time, note.descendantAt, { part: "workingMs" });
       }
       break;
   }

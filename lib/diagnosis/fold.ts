@@ -1,14 +1,16 @@
 import type { Reason, Verdict } from "@/lib/protocol/runs";
-import { timePartUntil } from "./activity";
+import { timeUseUntil } from "./activity";
 import { clockSignals } from "./clock";
+import { bouncing } from "./detectors/bouncing";
 import { type FindingRecord, type Mark, reconcile } from "./findings";
 import { foldEvent, PASSIVE_TYPES } from "./fold-event";
 import { foldNote } from "./fold-note";
 import type { LogEntry, NoteEntry } from "./log";
-import { verdictSignals } from "./progress/memory";
+import { progressOf, verdictSignals } from "./progress/memory";
 import type { Signal } from "./signal";
 import type { RunState } from "./state";
-import { bookTime } from "./time";
+import type { Step } from "./steps/step";
+import { bookTime, type TimeSpan } from "./time";
 import { usageOf } from "./usage";
 
 /** Doubts about a result still matter once the run has ended. Being stuck does not. */
@@ -22,12 +24,25 @@ const OUTLIVES_THE_RUN: ReadonlySet<Reason> = new Set<Reason>([
 
 /** History that leaves the bounded state, to be stored as rows. */
 export interface Emitted {
+  step: Step | null;
   verdict: Verdict | null;
+  spans: TimeSpan[];
   cleared: FindingRecord[];
 }
 
 function signalsOf(run: RunState): Signal[] {
-  const all = [...run.signals.steps, ...run.signals.verdicts, ...clockSignals(run)];
+  const { steps, verdicts, limits } = run.signals;
+  // A step finding already tells of the failure that the agent's own checks keep showing.
+  const toldBySteps = (signal: Signal) =>
+    steps.length > 0 && signal.reason === "no_progress" && signal.level === "warning";
+  const bounces = bouncing(run.graph.bounce).filter(() => progressOf(run.progress).trend !== "converging");
+  const all = [
+    ...steps,
+    ...verdicts.filter((signal) => !toldBySteps(signal)),
+    ...bounces,
+    ...limits,
+    ...clockSignals(run),
+  ];
   return run.finish ? all.filter((signal) => OUTLIVES_THE_RUN.has(signal.reason)) : all;
 }
 
@@ -62,16 +77,16 @@ export function fold(run: RunState, entry: LogEntry): Emitted {
   run.place = { at: entry.at, seq: entry.seq, n: entry.n };
   if (marksTime(run, entry)) {
     run.startedAt ??= entry.at;
-    bookTime(run.time, entry.at, timePartUntil(run, entry.at));
+    bookTime(run.time, entry.at, timeUseUntil(run, entry.at));
   }
 
   const moment = { id: entry.id, at: entry.at, costUsd: usageOf(run.usage).costUsd };
   const mark = { ...moment, by: entry.origin === "event" ? entry.id : null };
-  let verdict: Verdict | null = null;
-  if (entry.origin === "event") verdict = foldEvent(run, entry, moment);
-  else foldNote(run, entry, moment);
+  if (entry.origin === "server") foldNote(run, entry, moment);
+  const { step = null, verdict = null } = entry.origin === "event" ? foldEvent(run, entry, moment) : {};
   run.signals.verdicts = verdictSignals(run.progress);
 
   const replayed = entry.origin === "server" ? replayAlarm(run, entry, mark) : [];
-  return { verdict, cleared: [...replayed, ...reconcile(run, signalsOf(run), mark)] };
+  const cleared = [...replayed, ...reconcile(run, signalsOf(run), mark)];
+  return { step, verdict, cleared, spans: run.time.ended.splice(0) };
 }

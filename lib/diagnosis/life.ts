@@ -1,5 +1,7 @@
 import type { EventOf, Outcome } from "@/lib/protocol/events";
 import { clip } from "@/lib/protocol/text";
+import { leaveAllNodes } from "./graph";
+import { MEASURES } from "./limits";
 import { observeEdit, observeFinish } from "./progress/memory";
 import type { Moment } from "./signal";
 import type { RunState } from "./state";
@@ -7,21 +9,22 @@ import { newStepMemory } from "./steps/memory";
 import { abandonTools } from "./tools";
 
 const TEXT_FACTS = ["title", "goal", "task", "harness", "model", "host", "repo", "branch", "commit", "url"] as const;
-const LIMIT_NAMES = ["iterations", "tokens", "costUsd", "minutes"] as const;
 
 export function learnFacts({ facts }: RunState, event: EventOf<"run.started">): void {
   for (const field of TEXT_FACTS) {
     const value = event[field];
     if (value?.trim()) facts[field] = clip(value, field === "goal" ? 4000 : 1000);
   }
-  for (const limit of LIMIT_NAMES) facts.limits[limit] = event.limits?.[limit] ?? facts.limits[limit];
+  for (const limit of MEASURES) facts.limits[limit] = event.limits?.[limit] ?? facts.limits[limit];
   facts.unattended = event.unattended ?? facts.unattended;
   facts.quietSeconds = event.quietSeconds ?? facts.quietSeconds;
   if (event.parent !== event.run) facts.parent ??= event.parent;
 }
 
 export function finish(run: RunState, outcome: Outcome, summary: string | undefined, moment: Moment): void {
-  run.finish = { outcome, summary: summary ? clip(summary, 4000) : null, at: moment.at };
+  const pinned = { events: run.eventCount, digest: run.digest };
+  run.finish = { outcome, summary: summary ? clip(summary, 4000) : null, at: moment.at, ...pinned };
+  leaveAllNodes(run.graph, moment.at);
   run.idle = null;
   run.paused = false;
   abandonTools(run.tools);

@@ -1,6 +1,7 @@
 import type { DirectiveKind } from "@/lib/protocol/directives";
 import type { AnyEvent } from "@/lib/protocol/events";
 import type { Reason } from "@/lib/protocol/runs";
+import type { LimitStanding } from "./limits";
 
 /** What the server writes into a run's log, beside the harness's events. Stored for good: only ever add to it. */
 export type ServerNote =
@@ -10,6 +11,7 @@ export type ServerNote =
   | { type: "directive.applied"; directive: string; kind: DirectiveKind }
   | { type: "finding.dismissed"; reason: Reason; cause: string }
   | { type: "run.closed" }
+  | { type: "limit"; standing: LimitStanding }
   | { type: "descendant.edited" }
   /** A deadline fired. Silence counts from `quietFrom`; `descendantAt` is when a descendant was last active. */
   | { type: "clock"; quietFrom: number; descendantAt?: number };

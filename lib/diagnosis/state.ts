@@ -1,6 +1,9 @@
+import { NO_EVENTS } from "@/lib/protocol/event-digest";
 import type { EventOf, IdleReason, Outcome, RunLimits, Source } from "@/lib/protocol/events";
 import type { Usage } from "@/lib/protocol/runs";
 import type { FindingRecord } from "./findings";
+import { type GraphMemory, newGraphMemory } from "./graph";
+import type { LimitStanding } from "./limits";
 import type { LogPlace } from "./log";
 import { newProgressMemory, type ProgressMemory } from "./progress/memory";
 import type { Moment, Signal } from "./signal";
@@ -27,10 +30,15 @@ export interface RunState {
 
   startedAt: number | null;
   lastEvent: Moment | null;
-  finish: { outcome: Outcome; summary: string | null; at: number } | null;
+  /** Of all events so far. A finish pins it, with their number. */
+  digest: string;
+  finish: { outcome: Outcome; summary: string | null; at: number; events: number; digest: string } | null;
   idle: { reason: IdleReason; message: string | null; until: number | null; since: Moment; receivedAt: number } | null;
   paused: boolean;
   pendingRequests: number;
+  /** The ids of the oldest of them. */
+  waitingFor: string[];
+  limits: LimitStanding | null;
   lastEdit: Moment | null;
 
   /** By the server's clock, since a sender's may be wrong. */
@@ -47,9 +55,10 @@ export interface RunState {
   steps: StepMemory;
   progress: ProgressMemory;
   time: TimeMemory;
+  graph: GraphMemory;
 
-  /** What the step and verdict detectors said when last asked. */
-  signals: { steps: Signal[]; verdicts: Signal[] };
+  /** What these detectors said when last asked. */
+  signals: { steps: Signal[]; verdicts: Signal[]; limits: Signal[] };
   open: FindingRecord[];
   dismissed: string[];
 }
@@ -65,10 +74,13 @@ export function newRunState(): RunState {
     lastWords: null,
     startedAt: null,
     lastEvent: null,
+    digest: NO_EVENTS,
     finish: null,
     idle: null,
     paused: false,
     pendingRequests: 0,
+    waitingFor: [],
+    limits: null,
     lastEdit: null,
     clock: { lastHeard: null, quietFrom: 0, busyFrom: 0, sweptAt: 0 },
     usage: {},
@@ -76,7 +88,8 @@ export function newRunState(): RunState {
     steps: newStepMemory(),
     progress: newProgressMemory(),
     time: newTimeMemory(),
-    signals: { steps: [], verdicts: [] },
+    graph: newGraphMemory(),
+    signals: { steps: [], verdicts: [], limits: [] },
     open: [],
     dismissed: [],
   };

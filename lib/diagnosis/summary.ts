@@ -1,9 +1,11 @@
 import type { Finding, Run } from "@/lib/protocol/runs";
 import { isLive, standstillOf, stateNameOf } from "./activity";
 import { causeKey, type FindingRecord, isAlarm } from "./findings";
+import { graphOf } from "./graph";
+import { MEASURE_NAMES } from "./limits";
 import { progressBlindSpots, progressOf, verificationOf } from "./progress/memory";
 import type { RunState } from "./state";
-import { type TimePart, totalTime } from "./time";
+import { type TimeUse, totalTime } from "./time";
 import { runningTools, toolCallsOf } from "./tools";
 import { usageOf } from "./usage";
 
@@ -14,7 +16,7 @@ export interface RunSummary
   /** Reason and cause of each open `stuck` finding that nobody dismissed. */
   alarms: string[];
   /** The part of `time` that grows while nothing is reported, and from when. */
-  accruing: { part: TimePart; from: number } | null;
+  accruing: (TimeUse & { from: number }) | null;
 }
 
 const iso = (at: number) => new Date(at).toISOString();
@@ -28,6 +30,9 @@ function blindSpotsOf(run: RunState): string[] {
     const tokens = usage.inputTokens !== null || usage.outputTokens !== null;
     spots.push(tokens ? "No cost is reported, only tokens." : "No tokens or cost are reported.");
   }
+  for (const measure of run.limits?.blind ?? []) {
+    spots.push(`The ${MEASURE_NAMES[measure]} limit cannot hold, because the run does not report what it measures.`);
+  }
   if (!isLive(run) && run.sources.includes("otlp")) {
     spots.push("Traces arrive only when a span ends, so a hung tool or a dead process cannot be seen.");
   }
@@ -37,8 +42,8 @@ function blindSpotsOf(run: RunState): string[] {
 function accruingOf(run: RunState): RunSummary["accruing"] {
   if (run.finish || !isLive(run) || run.time.until === null) return null;
   const unheard = run.open.some(({ reason }) => reason === "silent" || reason === "tool_hung");
-  const part = standstillOf(run) ?? (unheard ? "unknownMs" : null);
-  return part && { part, from: run.time.until };
+  const use = standstillOf(run) ?? (unheard ? { part: "unknownMs" as const } : null);
+  return use && { ...use, from: run.time.until };
 }
 
 export function summarize(run: RunState): RunSummary {
@@ -57,7 +62,8 @@ export function summarize(run: RunState): RunSummary {
     accruing: accruingOf(run),
     alarms: run.open.filter((finding) => isAlarm(run, finding)).map(causeKey),
     usage: usageOf(run.usage),
-    limits: facts.limits,
+    limits: run.limits?.limits ?? facts.limits,
+    graph: graphOf(run.graph, run.time.until ?? 0),
     blindSpots: blindSpotsOf(run),
     goal: facts.goal ?? null,
     task: facts.task ?? null,

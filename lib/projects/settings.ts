@@ -6,6 +6,7 @@ import { CHANGED } from "@/db/wake";
 import type { Person } from "@/lib/access/caller";
 import { recordAudit } from "@/lib/audit/record";
 import { DEFAULT_SETTINGS, type ProjectSettings } from "@/lib/protocol/projects";
+import { recheckLimits } from "@/lib/runs/limits/set";
 
 export const withDefaults = (stored: Partial<ProjectSettings>): ProjectSettings => ({ ...DEFAULT_SETTINGS, ...stored });
 
@@ -21,6 +22,7 @@ export function changeSettings(owner: Person, project: string, change: Partial<P
     if (!found) return null;
     const settings = { ...found.settings, ...change };
     await tx.update(projects).set({ settings }).where(eq(projects.id, found.id));
+    if (change.limits) await recheckLimits(tx, found.id);
     tx.announce(CHANGED);
     const detail = { project, before: withDefaults(found.settings), after: withDefaults(settings) };
     await recordAudit(tx, { action: "project.changed", actor: owner, subject: found.id, detail });

@@ -5,6 +5,15 @@ const limit = z.number().positive().max(1e12).optional();
 /** Limits that a person sets. An absent one does not apply. */
 export const limitsInput = z.object({ iterations: limit, tokens: limit, costUsd: limit, minutes: limit });
 
+const amount = z.number().nullable();
+
+export const limitsReport = z.object({
+  limits: limitsInput,
+  /** Null where nothing is reported: such a limit cannot hold. `minutes` leaves out waiting and idle time. */
+  spent: z.object({ iterations: amount, tokens: amount, costUsd: amount, minutes: amount }),
+});
+export type LimitsReport = z.infer<typeof limitsReport>;
+
 const fields = {
   /** For every run that has no parent and no limits of its own. */
   limits: limitsInput,

@@ -128,6 +128,23 @@ export const usage = z.object({
 });
 export type Usage = z.infer<typeof usage>;
 
+export const graph = z.object({
+  nodes: z.array(
+    z.object({
+      name: z.string(),
+      visits: z.number(),
+      active: z.boolean(),
+      ms: z.number(),
+      /** What its last `node.finished` said, and its last verdict. */
+      ok: z.boolean().nullable(),
+      verdictOk: z.boolean().nullable(),
+    }),
+  ),
+  /** `count` is 0 for an edge that was declared and never taken. */
+  edges: z.array(z.object({ from: z.string(), to: z.string(), count: z.number() })),
+});
+export type Graph = z.infer<typeof graph>;
+
 export const run = z.object({
   id: z.string(),
   key: z.string(),
@@ -148,7 +165,9 @@ export const run = z.object({
   findings: z.array(finding),
   time: timeSpent,
   usage,
+  /** Those in force: the tighter of a person's and the reported ones. */
   limits: runLimits,
+  graph: graph.nullable(),
   blindSpots: z.array(z.string()),
   /** The parent's key, and its id. */
   parent: maybeText,

@@ -1,4 +1,4 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { z } from "zod";
 import { projects } from "@/db/schema/access";
 import { runs } from "@/db/schema/runs";
@@ -8,17 +8,9 @@ import type { List } from "@/lib/protocol/fields";
 import type { RunsQuery } from "@/lib/protocol/operations/runs";
 import type { Run } from "@/lib/protocol/runs";
 import { selectRuns } from "./read";
+import { matchesWords } from "./search";
 
 const cursorShape = z.tuple([z.iso.datetime(), z.uuid()]);
-
-function matchesWords(q: string): SQL | undefined {
-  const fields = ["title", "goal", "task", "repo", "branch", "commit"].map(
-    (field) => sql`${runs.summary} ->> ${field}::text`,
-  );
-  const haystack = sql`lower(concat_ws(' ', ${runs.key}, ${sql.join(fields, sql`, `)}))`;
-  const words = q.toLowerCase().split(/\s+/).filter(Boolean);
-  return and(...words.map((word) => sql`strpos(${haystack}, ${word}) > 0`));
-}
 
 export async function listRuns(caller: Caller, query: RunsQuery): Promise<List<Run>> {
   const after = readCursor(query.cursor, cursorShape);

@@ -11,7 +11,7 @@ const BUDGET_MS = 500;
 const PUT_OFF_MS = 60_000;
 const putOffUntil = new Map<string, number>();
 
-/** Folds what is left over: queued entries first, then unfinished refolds, then runs of an older fold version. */
+/** Folds what is left over: queued entries first, then limits that are due a look, then unfinished refolds, then runs of an older fold version. */
 export async function sweepFolds(): Promise<void> {
   const until = Date.now() + BUDGET_MS;
   for (const [id, at] of putOffUntil) if (at < until) putOffUntil.delete(id);
@@ -19,6 +19,7 @@ export async function sweepFolds(): Promise<void> {
   const rows = await rowsOf<{ id: string }>(
     db(),
     sql`(select distinct run_id as id from ${logQueue} limit ${limit})
+        union all (select id from ${runs} where limit_check_at <= ${new Date().toISOString()}::timestamptz limit ${limit})
         union all (select id from ${runs} where behind limit ${limit})
         union all (select id from ${runs} where fold_version < ${FOLD_VERSION} order by active_at desc limit ${limit})`,
   );

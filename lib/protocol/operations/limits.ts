@@ -1,7 +1,22 @@
-import { projectSettings } from "../projects";
+import { limitsInput, limitsReport, projectSettings } from "../projects";
 import { operations } from "./operation";
 
 export const limitOperations = operations({
+  getLimits: {
+    method: "GET",
+    path: "/api/v1/runs/{id}/limits",
+    summary: "Get a run's limits, and what it and its descendants have spent",
+    access: ["agent", "viewer"],
+    replies: { 200: limitsReport },
+  },
+  setLimits: {
+    method: "PUT",
+    path: "/api/v1/runs/{id}/limits",
+    summary: "Replace a run's limits. These overrule the project's, and those that the run has reported so far",
+    access: ["reviewer"],
+    body: limitsInput,
+    replies: { 200: limitsReport },
+  },
   getSettings: {
     method: "GET",
     path: "/api/v1/projects/{project}/settings",

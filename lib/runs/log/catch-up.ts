@@ -1,10 +1,12 @@
 import { and, desc, eq, gt } from "drizzle-orm";
-import { checkpoints, findings, verdicts } from "@/db/schema/runs";
+import { checkpoints, findings, runWords, timeSpans, verdicts } from "@/db/schema/runs";
 import type { Tx } from "@/db/transact";
 import type { FindingRecord } from "@/lib/diagnosis/findings";
 import { fold } from "@/lib/diagnosis/fold";
 import { byPlace, type LogEntry, type LogPlace } from "@/lib/diagnosis/log";
 import { FOLD_VERSION, newRunState, type RunState } from "@/lib/diagnosis/state";
+import type { TimeSpan } from "@/lib/diagnosis/time";
+import { searchableText } from "@/lib/diagnosis/words";
 import type { Verdict } from "@/lib/protocol/runs";
 import type { Advance } from "./append";
 import { comparePlace, readEntries } from "./entries";
@@ -19,7 +21,7 @@ export const CHECKPOINTS = { dense: 16, denseSpan: 64, sparse: 512 } as const;
 export interface Folded {
   run: LockedRun;
   /** Of the stored state, what consequences are compared against. */
-  before: { parent: string | undefined; editedAt: number };
+  before: { parent: string | undefined; editedAt: number; digest: string | undefined };
   state: RunState;
   behind: boolean;
   /** An event came in this transaction. */
@@ -27,6 +29,10 @@ export interface Folded {
   findings: FindingRecord[];
   verdicts: { position: number; verdict: Verdict }[];
   checkpoints: RunState[];
+  spans: (TimeSpan & { position: number })[];
+  /** For the search index: text, and the requests that opened or closed. */
+  texts: string[];
+  requestIds: string[];
 }
 
 /** Goes back to the last checkpoint before `place`, or to the start, and drops what was folded after it. */
@@ -40,7 +46,7 @@ async function rewind(tx: Tx, run: LockedRun, place: LogPlace | null): Promise<R
         .limit(1)
     : [];
   const state = checkpoint?.state ?? newRunState();
-  for (const table of [checkpoints, findings, verdicts]) {
+  for (const table of [checkpoints, findings, verdicts, timeSpans]) {
     await tx.delete(table).where(and(eq(table.runId, run.id), gt(table.position, state.position)));
   }
   return state;
@@ -48,19 +54,30 @@ async function rewind(tx: Tx, run: LockedRun, place: LogPlace | null): Promise<R
 
 async function startingPoint(tx: Tx, { run, added, superseded }: Advance) {
   const [earliest] = [...added, ...superseded].sort(byPlace);
-  if (run.fold && run.foldVersion !== FOLD_VERSION) return { state: await rewind(tx, run, null), inOrder: false };
+  if (run.arrivals > added.length && (!run.fold || run.foldVersion !== FOLD_VERSION)) {
+    await tx.delete(runWords).where(eq(runWords.runId, run.id));
+    run.indexedArrivals = 0;
+    return { state: await rewind(tx, run, null), inOrder: false };
+  }
   const state = run.fold ?? newRunState();
   const late = earliest && state.place && byPlace(earliest, state.place) <= 0;
   return late ? { state: await rewind(tx, run, earliest), inOrder: false } : { state, inOrder: !run.behind };
 }
 
-function foldAll(state: RunState, entries: LogEntry[]): Pick<Folded, "findings" | "verdicts" | "checkpoints"> {
-  const out: ReturnType<typeof foldAll> = { findings: [], verdicts: [], checkpoints: [] };
+type Rows = Pick<Folded, "findings" | "verdicts" | "checkpoints" | "spans" | "texts" | "requestIds">;
+
+function foldAll(state: RunState, entries: LogEntry[], indexedArrivals: number): Rows {
+  const out: Rows = { findings: [], verdicts: [], checkpoints: [], spans: [], texts: [], requestIds: [] };
   const denseFrom = state.position + entries.length - CHECKPOINTS.denseSpan;
   for (const entry of entries) {
-    const { verdict, cleared } = fold(state, entry);
+    const { step, verdict, cleared, spans } = fold(state, entry);
     const { position } = state;
     out.findings.push(...cleared);
+    out.spans.push(...spans.map((span) => ({ ...span, position })));
+    if (entry.n > indexedArrivals) {
+      out.texts.push(searchableText(entry, step, verdict));
+      if (entry.origin === "server" && "request" in entry.body) out.requestIds.push(entry.body.request);
+    }
     if (verdict) out.verdicts.push({ position, verdict });
     if (position % (position > denseFrom ? CHECKPOINTS.dense : CHECKPOINTS.sparse) === 0) {
       out.checkpoints.push(structuredClone(state));
@@ -74,12 +91,16 @@ function foldAll(state: RunState, entries: LogEntry[]): Pick<Folded, "findings" 
 export async function catchUp(tx: Tx, advance: Advance): Promise<Folded> {
   const { run, added } = advance;
   const current = run.foldVersion === FOLD_VERSION ? run.fold : null;
-  const before = { parent: current?.facts.parent, editedAt: current?.lastEdit?.at ?? 0 };
+  const before = {
+    parent: current?.facts.parent,
+    editedAt: current?.lastEdit?.at ?? 0,
+    digest: current?.finish?.digest,
+  };
   const { state, inOrder } = await startingPoint(tx, advance);
   const entries = inOrder
     ? added.toSorted(byPlace)
     : await readEntries(tx, run.id, { after: state.place, limit: REFOLD_SLICE });
   const behind = !inOrder && entries.length === REFOLD_SLICE;
   const heard = added.some((entry) => entry.origin === "event" && entry.body.source !== "import");
-  return { run, before, state, behind, heard, ...foldAll(state, entries) };
+  return { run, before, state, behind, heard, ...foldAll(state, entries, run.indexedArrivals) };
 }

@@ -1,14 +1,21 @@
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { and, eq, getTableColumns, type SQL, sql } from "drizzle-orm";
+import { projects } from "@/db/schema/access";
 import { toJson } from "@/db/schema/base";
 import { runs } from "@/db/schema/runs";
 import type { Tx } from "@/db/transact";
+import type { ProjectSettings } from "@/lib/protocol/projects";
 
 /** A run whose row this transaction has locked. Only then may its log and fold change. */
-export type LockedRun = typeof runs.$inferSelect;
+export type LockedRun = typeof runs.$inferSelect & { projectSettings: Partial<ProjectSettings> };
+
+const columns = {
+  ...getTableColumns(runs),
+  projectSettings: sql<Partial<ProjectSettings>>`(select settings from ${projects} as own where own.id = project_id)`,
+};
 
 // Always in key order, so that two batches cannot deadlock. "No key update" lets foreign keys through meanwhile.
 const lock = (tx: Tx, where: SQL | undefined) =>
-  tx.select().from(runs).where(where).orderBy(runs.key).for("no key update");
+  tx.select(columns).from(runs).where(where).orderBy(runs.key).for("no key update");
 
 const listed = (keys: string[]) => sql`(select json_array_elements_text(${toJson(keys)}::text::json))`;
 

@@ -1,12 +1,13 @@
 import { createHash } from "node:crypto";
 import { sql } from "drizzle-orm";
-import { checkpoints, findings, runs, verdicts } from "@/db/schema/runs";
+import { checkpoints, findings, runs, timeSpans, verdicts } from "@/db/schema/runs";
 import { records } from "@/db/sql";
 import type { Tx } from "@/db/transact";
 import { nextDeadline } from "@/lib/diagnosis/clock";
 import { FOLD_VERSION } from "@/lib/diagnosis/state";
 import type { RunSummary } from "@/lib/diagnosis/summary";
 import { CHECKPOINTS, type Folded } from "./catch-up";
+import { storeWords } from "./store-words";
 
 /** A fold that has reached the end of its log has a summary for readers. */
 export type Published = Folded & { summary: RunSummary | null };
@@ -27,6 +28,8 @@ async function storeRuns(tx: Tx, all: Published[]): Promise<void> {
     tail_seq: run.tailSeq,
     fold: state,
     behind,
+    indexed_arrivals: behind ? run.indexedArrivals : run.arrivals,
+    open_span: state.time.span,
     deadline_at: summary && iso(nextDeadline(state)),
     ...(summary && {
       summary,
@@ -37,11 +40,12 @@ async function storeRuns(tx: Tx, all: Published[]): Promise<void> {
     }),
   }));
   const columns = `id uuid, arrivals int, tail_at float8, tail_seq float8, fold json, behind bool, deadline_at timestamptz,
-    summary json, state text, watched bool, active_at timestamptz, heard_at timestamptz`;
+    summary json, state text, watched bool, active_at timestamptz, heard_at timestamptz, indexed_arrivals int, open_span json`;
   await tx.execute(sql`
     update ${runs} as run set
       arrivals = new.arrivals, tail_at = new.tail_at, tail_seq = new.tail_seq,
       fold = new.fold, fold_version = ${FOLD_VERSION}::int, behind = new.behind, deadline_at = new.deadline_at,
+      indexed_arrivals = new.indexed_arrivals, open_span = new.open_span,
       summary = coalesce(new.summary, run.summary),
       summary_version = case when new.behind then run.summary_version else ${FOLD_VERSION}::int end,
       state = coalesce(new.state, run.state), watched = coalesce(new.watched, run.watched),
@@ -74,11 +78,30 @@ async function storeFindings(tx: Tx, all: Folded[]): Promise<void> {
 }
 
 async function storeVerdicts(tx: Tx, all: Folded[]): Promise<void> {
-  const rows = all.flatMap(({ run, verdicts: judged }) => judged.map((row) => ({ run_id: run.id, ...row })));
+  const rows = all.flatMap(({ run, verdicts: judged }) =>
+    judged.map((row) => ({ run_id: run.id, at: row.verdict.at, ...row })),
+  );
   if (rows.length === 0) return;
   await tx.execute(sql`
-    insert into ${verdicts} (run_id, position, verdict)
-    select * from ${records(rows, "row", "run_id uuid, position int, verdict json")}`);
+    insert into ${verdicts} (run_id, position, at, verdict)
+    select * from ${records(rows, "row", "run_id uuid, position int, at timestamptz, verdict json")}`);
+}
+
+async function storeSpans(tx: Tx, all: Folded[]): Promise<void> {
+  const rows = all.flatMap(({ run, spans }) =>
+    spans.map(({ from, to, ...span }) => ({
+      run_id: run.id,
+      started_at: new Date(from),
+      ended_at: new Date(to),
+      ...span,
+    })),
+  );
+  if (rows.length === 0) return;
+  const columns =
+    "run_id uuid, position int, started_at timestamptz, ended_at timestamptz, part text, cause text, request uuid";
+  await tx.execute(sql`
+    insert into ${timeSpans} (run_id, position, started_at, ended_at, part, cause, request_id)
+    select * from ${records(rows, "row", columns)}`);
 }
 
 async function storeCheckpoints(tx: Tx, all: Folded[]): Promise<void> {
@@ -102,5 +125,7 @@ export async function storeFolds(tx: Tx, all: Published[]): Promise<void> {
   await storeRuns(tx, all);
   await storeFindings(tx, all);
   await storeVerdicts(tx, all);
+  await storeSpans(tx, all);
+  await storeWords(tx, all);
   await storeCheckpoints(tx, all);
 }
