@@ -1,0 +1,84 @@
+import { addsToLiveRun, isLive, type StoredRun } from "@/lib/harnesses/transcripts/live-run";
+import type { ImportedEvent } from "@/lib/harnesses/transcripts/story";
+import { plural } from "@/lib/protocol/text";
+import { LoopwatchError } from "@/lib/sdk/errors";
+import { serialize } from "@/lib/sdk/stamp";
+import type { Destination } from "./destination";
+import { causeOf, type Input } from "./find-files";
+import type { Progress } from "./progress";
+import { readInput, recognise } from "./read-input";
+import { NotImportable } from "./read-text";
+
+export interface FoundRun {
+  key: string;
+  format: string;
+  title?: string;
+  events: number;
+  /** What the server held before this import. */
+  stored: StoredRun | undefined;
+  /** The time of events that have none. The first import's stands, even if the file is copied or grows. */
+  fallbackAt: string;
+}
+
+/** Worth a line when it is passed over. A folder's README and pictures are not. */
+const LOOKS_LIKE_A_RUN = /\.(?:jsonl?|ndjson|traj)(?:\.gz|\.zst)?$/i;
+const UNDATED = "it gives no times, so its events are dated when the file was last changed, and show no durations";
+
+/** Imports files one by one. Without a destination it only reads them. */
+export class Importer {
+  readonly runs = new Map<string, FoundRun>();
+  readonly failures: { path: string; cause: string }[] = [];
+
+  constructor(
+    private readonly destination: Destination | undefined,
+    private readonly progress: Progress,
+  ) {}
+
+  fail(path: string, cause: string): void {
+    this.failures.push({ path, cause });
+    this.progress.say(`Cannot import ${path}: ${cause}.`);
+  }
+
+  async import(input: Input): Promise<void> {
+    try {
+      await this.read(input);
+    } catch (error) {
+      // Trouble with the server is no fault of this file, and would meet every other one.
+      if (error instanceof LoopwatchError) throw error;
+      if (input.named || !(error instanceof NotImportable)) this.fail(input.path, causeOf(error));
+      else if (LOOKS_LIKE_A_RUN.test(input.path)) this.progress.say(`Skipped ${input.path}: ${error.message}.`);
+    }
+    const [first, ...more] = (await this.destination?.flush()) ?? [];
+    const rejected = plural(more.length + 1, "event");
+    if (first) this.fail(input.path, `the server rejected ${rejected} of it. ${first.replace(/\.$/, "")}`);
+    this.progress.nextFile();
+  }
+
+  private async read(input: Input): Promise<void> {
+    const format = await recognise(input);
+    const onNote = (note: string) => this.progress.say(`${input.path}: ${note}.`);
+    let [events, undated] = [0, false];
+    for await (const event of readInput(input, format, { onNote, onBytes: (bytes) => this.progress.advance(bytes) })) {
+      events += 1;
+      undated ||= event.at === undefined;
+      await this.send(event, this.runs.get(event.run) ?? (await this.addRun(event.run, format.name, input)));
+    }
+    if (undated) onNote(UNDATED);
+    if (events === 0 && input.named) onNote(`it is a file of ${format.name}, but holds no run`);
+  }
+
+  private async addRun(key: string, format: string, input: Input): Promise<FoundRun> {
+    const stored = await this.destination?.findRun(key);
+    const fallbackAt = stored?.startedAt ?? new Date(Math.min(input.modifiedAt, Date.now())).toISOString();
+    const run = { key, format, events: 0, stored, fallbackAt };
+    this.runs.set(key, run);
+    return run;
+  }
+
+  private async send(event: ImportedEvent, run: FoundRun): Promise<void> {
+    run.events += 1;
+    if (event.type === "run.started" && typeof event.title === "string") run.title = event.title;
+    if (isLive(run.stored) && !addsToLiveRun(event, run.stored)) return;
+    await this.destination?.add(serialize(event.at ? event : { ...event, at: run.fallbackAt, undated: true }));
+  }
+}

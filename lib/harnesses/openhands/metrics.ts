@@ -1,0 +1,20 @@
+import type { Tokens } from "@/lib/harnesses/transcripts/tokens";
+import { amount, object } from "@/lib/harnesses/transcripts/values";
+
+/** The running totals that OpenHands keeps for a model. */
+export function totalsOf(value: unknown): Tokens {
+  const metrics = object(value);
+  const usage = object(metrics.accumulated_token_usage);
+  return {
+    inputTokens: amount(usage.prompt_tokens),
+    outputTokens: amount(usage.completion_tokens),
+    cacheReadTokens: amount(usage.cache_read_tokens),
+    cacheWriteTokens: amount(usage.cache_write_tokens),
+    // It writes 0 for a model whose price it does not know.
+    costUsd: amount(metrics.accumulated_cost) || undefined,
+  };
+}
+
+/** It writes -1 for a command that is still running, or never ran. */
+export const exitCodeOf = (fields: Record<string, unknown>) =>
+  amount(fields.exit_code ?? object(fields.metadata).exit_code);
