@@ -14,6 +14,7 @@ export interface FoundRun {
   format: string;
   title?: string;
   events: number;
+  paths: string[];
   /** What the server held before this import. */
   stored: StoredRun | undefined;
   /** The time of events that have none. The first import's stands, even if the file is copied or grows. */
@@ -61,7 +62,9 @@ export class Importer {
     for await (const event of readInput(input, format, { onNote, onBytes: (bytes) => this.progress.advance(bytes) })) {
       events += 1;
       undated ||= event.at === undefined;
-      await this.send(event, this.runs.get(event.run) ?? (await this.addRun(event.run, format.name, input)));
+      const run = this.runs.get(event.run) ?? (await this.addRun(event.run, format.name, input));
+      if (run.paths.at(-1) !== input.path) run.paths.push(input.path);
+      await this.send(event, run);
     }
     if (undated) onNote(UNDATED);
     if (events === 0 && input.named) onNote(`it is a file of ${format.name}, but holds no run`);
@@ -70,7 +73,7 @@ export class Importer {
   private async addRun(key: string, format: string, input: Input): Promise<FoundRun> {
     const stored = await this.destination?.findRun(key);
     const fallbackAt = stored?.startedAt ?? new Date(Math.min(input.modifiedAt, Date.now())).toISOString();
-    const run = { key, format, events: 0, stored, fallbackAt };
+    const run = { key, format, events: 0, paths: [], stored, fallbackAt };
     this.runs.set(key, run);
     return run;
   }

@@ -12,9 +12,9 @@ const printable = (text: string) => text.replace(/\p{Cc}/gu, " ");
 /** Prints the runs on standard output, and the totals on standard error. No destination: it was a dry run. */
 export function report({ runs, failures }: Importer, destination: Destination | undefined, json: boolean): void {
   const found = [...runs.values()];
-  const listed = found.flatMap(({ key, format, title, events }) => {
+  const listed = found.flatMap(({ key, format, title, events, paths }) => {
     const stored = destination?.runs.get(key);
-    return destination && !stored ? [] : [{ key, id: stored?.id, url: stored?.url, format, title, events }];
+    return destination && !stored ? [] : [{ key, id: stored?.id, url: stored?.url, format, title, events, paths }];
   });
   if (json) console.log(JSON.stringify({ runs: listed, failures }));
   else {

@@ -8,6 +8,7 @@ import { openHands } from "@/lib/harnesses/openhands/events";
 import { sweAgent } from "@/lib/harnesses/swe-agent/trajectory";
 import type { JsonObject } from "@/lib/protocol/json";
 import type { Format } from "./format";
+import { otlpFile } from "./otlp-file";
 
 /** Loopwatch's own comes first, since its events may carry any other field. */
 export const FORMATS: Format[] = [
@@ -19,6 +20,7 @@ export const FORMATS: Format[] = [
   sweAgent,
   miniSweAgent,
   openHands,
+  otlpFile,
 ];
 
 export const formatOf = (record: JsonObject) => FORMATS.find((format) => format.recognises(record));
