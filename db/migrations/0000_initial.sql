@@ -143,6 +143,26 @@ CREATE TABLE "loopwatch"."requests" (
 	CONSTRAINT "requests_runId_key_unique" UNIQUE("run_id","key")
 );
 --> statement-breakpoint
+CREATE TABLE "loopwatch"."rule_decisions" (
+	"request_id" uuid PRIMARY KEY NOT NULL,
+	"rule_id" uuid NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."rules" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"project_id" uuid NOT NULL,
+	"run_id" uuid,
+	"name" text NOT NULL,
+	"outcome" text NOT NULL,
+	"match" json NOT NULL,
+	"note" text,
+	"created_by" text NOT NULL,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	"expires_at" timestamp (3) with time zone,
+	"revoked_by" text,
+	"revoked_at" timestamp (3) with time zone
+);
+--> statement-breakpoint
 CREATE TABLE "loopwatch"."checkpoints" (
 	"run_id" uuid NOT NULL,
 	"position" integer NOT NULL,
@@ -251,6 +271,10 @@ ALTER TABLE "loopwatch"."hosts" ADD CONSTRAINT "hosts_project_id_projects_id_fk"
 ALTER TABLE "loopwatch"."outbox" ADD CONSTRAINT "outbox_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."directives" ADD CONSTRAINT "directives_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."requests" ADD CONSTRAINT "requests_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."rule_decisions" ADD CONSTRAINT "rule_decisions_request_id_requests_id_fk" FOREIGN KEY ("request_id") REFERENCES "loopwatch"."requests"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."rule_decisions" ADD CONSTRAINT "rule_decisions_rule_id_rules_id_fk" FOREIGN KEY ("rule_id") REFERENCES "loopwatch"."rules"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."rules" ADD CONSTRAINT "rules_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."rules" ADD CONSTRAINT "rules_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."checkpoints" ADD CONSTRAINT "checkpoints_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."dismissals" ADD CONSTRAINT "dismissals_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."findings" ADD CONSTRAINT "findings_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -271,6 +295,9 @@ CREATE INDEX "requests_status_created_at_index" ON "loopwatch"."requests" USING 
 CREATE INDEX "requests_created_at_id_index" ON "loopwatch"."requests" USING btree ("created_at","id");--> statement-breakpoint
 CREATE INDEX "requests_expires_at_index" ON "loopwatch"."requests" USING btree ("expires_at") WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "requests_unresumed_index" ON "loopwatch"."requests" USING btree ("run_id") WHERE resumed_at is null;--> statement-breakpoint
+CREATE INDEX "rule_decisions_rule_id_index" ON "loopwatch"."rule_decisions" USING btree ("rule_id");--> statement-breakpoint
+CREATE INDEX "rules_project_id_index" ON "loopwatch"."rules" USING btree ("project_id");--> statement-breakpoint
+CREATE INDEX "rules_run_id_index" ON "loopwatch"."rules" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "findings_run_id_position_index" ON "loopwatch"."findings" USING btree ("run_id","position");--> statement-breakpoint
 CREATE INDEX "log_queue_run_id_index" ON "loopwatch"."log_queue" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "run_log_run_id_at_seq_n_index" ON "loopwatch"."run_log" USING btree ("run_id","at","seq","n");--> statement-breakpoint

@@ -3,10 +3,12 @@ import { outbox } from "@/db/schema/outbox";
 import { requests } from "@/db/schema/requests";
 import { type Tx, transact } from "@/db/transact";
 import type { Agent } from "@/lib/access/caller";
+import { recordAudit } from "@/lib/audit/record";
 import { sha256 } from "@/lib/protocol/audit-chain";
 import { canonicalJson, mapTexts } from "@/lib/protocol/json";
 import type { AgentRequest, RequestInput } from "@/lib/protocol/requests";
 import { maskSecrets } from "@/lib/protocol/secrets";
+import { applyRules } from "@/lib/rules/apply";
 import { type LockedRun, lockRunsByKey } from "@/lib/runs/log/lock";
 import { queueNotes } from "@/lib/runs/log/queue";
 import { settleLocked, trySettle } from "@/lib/runs/log/settle";
@@ -60,7 +62,6 @@ async function create(tx: Tx, run: LockedRun, input: RequestInput, contentHash: 
     .returning();
   if (!row) throw new Error("The request was not stored.");
   await queueNotes(tx, [{ runId: run.id, note: { type: "request.opened", request: row.id, blocking } }]);
-  await tx.insert(outbox).values({ runId: run.id, kind: "request", subject: row.id });
   return row;
 }
 
@@ -74,7 +75,11 @@ export async function openRequest(agent: Agent, given: RequestInput): Promise<Op
     const same = await findSame(tx, run, input.key, contentHash);
     const row = same ?? (await create(tx, run, input, contentHash));
     const kind: Opened["kind"] = !same ? "created" : same.contentHash === contentHash ? "existing" : "key_reused";
-    return { kind, row, unsettled: await settleLocked(tx, run) };
+    const ruled = same ? null : await applyRules(tx, agent.projectId, row);
+    if (!same && !ruled) await tx.insert(outbox).values({ runId: run.id, kind: "request", subject: row.id });
+    const unsettled = await settleLocked(tx, run);
+    if (ruled) await recordAudit(tx, ruled.audit);
+    return { kind, row: ruled?.row ?? row, unsettled };
   });
   await trySettle(unsettled);
   return { kind, request: describeRequest(agent, row, agent.project) };
