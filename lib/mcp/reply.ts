@@ -1,0 +1,14 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import { problemFor } from "@/lib/http/route";
+import type { ProblemBody } from "@/lib/protocol/fields";
+
+/** A tool's result. What it throws becomes the same code and words as on the HTTP routes. */
+export async function reply(work: () => Promise<Record<string, unknown>>): Promise<CallToolResult> {
+  try {
+    const structuredContent = await work();
+    return { structuredContent, content: [{ type: "text", text: JSON.stringify(structuredContent) }] };
+  } catch (error) {
+    const { code, detail }: ProblemBody = await problemFor(error, "POST /mcp").json();
+    return { isError: true, content: [{ type: "text", text: `${code}: ${detail}` }] };
+  }
+}
