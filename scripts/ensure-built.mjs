@@ -77,9 +77,10 @@ if (major < 20 || (major === 20 && minor < 19)) {
 
 if (!isInstalled()) install();
 fs.mkdirSync("dist", { recursive: true });
-await whenChanged("dist/client.stamp", [...SHARED, "cli", "db"], async () =>
-  (await import("./build/client.mjs")).buildClient(),
-);
+await whenChanged("dist/client.stamp", [...SHARED, "cli", "db"], async () => {
+  await (await import("./build/client.mjs")).buildClient();
+  await (await import("./build/adapters.mjs")).buildAdapters();
+});
 if (!process.argv.includes("--client")) {
   await whenChanged("dist/server.stamp", [...SHARED, ...SERVER], async () =>
     (await import("./build/server.mjs")).buildServer(),

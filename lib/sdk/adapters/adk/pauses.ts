@@ -1,0 +1,50 @@
+import { answerText, fieldsOf, type Pause, placed, textOf, wording } from "../pause";
+import { type AdkEvent, CONFIRMATION, callsIn, type FunctionCall, INPUT, responsesIn } from "./event";
+
+const NOTE_LOST = "ADK gives the model a fixed rejection text, so the note did not reach it.";
+
+function confirmation({ id, name, args }: FunctionCall): Pause {
+  const call: FunctionCall = fieldsOf(args?.originalFunctionCall) ?? {};
+  const hint = textOf(fieldsOf(args?.toolConfirmation)?.hint);
+  return {
+    ask: {
+      kind: "approval",
+      title: `Run ${call.name}?`,
+      // The default hint tells a programmer how to answer.
+      context: hint?.includes("FunctionResponse") ? undefined : hint,
+      action: { tool: call.name, input: call.args },
+      call: call.id,
+    },
+    replyTo: (answer) => ({
+      value: { functionResponse: { id, name, response: { confirmed: answer.outcome === "approved" } } },
+      note: answer.outcome === "rejected" && answer.note ? NOTE_LOST : undefined,
+    }),
+  };
+}
+
+function input({ id, name, args }: FunctionCall): Pause {
+  return {
+    ask: { kind: "question", ...wording(textOf(args?.message), args?.payload) },
+    replyTo: (answer) =>
+      answer.outcome === "answered"
+        ? { value: { functionResponse: { id, name, response: { result: answerText(answer) } } } }
+        : null,
+  };
+}
+
+/** The calls that wait for a response from outside. One from before the user's latest words was passed over. */
+export function waitingCalls(events: AdkEvent[]): FunctionCall[] {
+  const spoke = events.findLastIndex((event) => event.author === "user" && responsesIn(event).length === 0);
+  const turn = events.slice(spoke + 1);
+  const answered = new Set(turn.flatMap(responsesIn).map(({ id }) => id));
+  const isLong = (event: AdkEvent, { id = "" }: FunctionCall) => event.longRunningToolIds?.includes(id);
+  return turn.flatMap((event) => callsIn(event).filter((call) => isLong(event, call) && !answered.has(call.id)));
+}
+
+/** Each pause's value is the part of a message that answers it. */
+export function pausesFor(calls: FunctionCall[], session: string, turn: number): Pause[] {
+  return calls.flatMap((call) => {
+    const read = call.name === CONFIRMATION ? confirmation : call.name === INPUT ? input : null;
+    return read ? [placed(read(call), session, turn, call.id)] : [];
+  });
+}
