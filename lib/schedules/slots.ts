@@ -1,0 +1,48 @@
+import { Cron } from "croner";
+import type { ScheduleInput } from "@/lib/protocol/schedules";
+
+type Timing = Pick<ScheduleInput, "cron" | "timeZone" | "graceSeconds">;
+
+/** The scheduler's clock may run ahead of ours. */
+const EARLY_MS = 300_000;
+
+/** An expected start. A run that starts from `opensAt` up to `judgeAt` meets it. */
+export interface Slot {
+  dueAt: Date;
+  opensAt: Date;
+  judgeAt: Date;
+}
+
+const cronOf = ({ cron, timeZone }: Timing) => new Cron(cron, { timezone: timeZone, mode: "5-part" });
+
+const earlyMs = (gapMs: number) => Math.min(EARLY_MS, gapMs / 4);
+
+/** The first start after a moment. Its window never overlaps a neighbour's, so one run meets one start. */
+export function slotAfter(timing: Timing, after: Date): Slot {
+  const cron = cronOf(timing);
+  const [dueAt, next] = cron.nextRuns(2, after);
+  if (!dueAt || !next) throw new RangeError("it does not recur");
+  const due = dueAt.getTime();
+  const [previous] = cron.previousRuns(1, dueAt);
+  const opens = due - earlyMs(previous && previous < dueAt ? due - previous.getTime() : Infinity);
+  const nextOpens = next.getTime() - earlyMs(next.getTime() - due);
+  return { dueAt, opensAt: new Date(opens), judgeAt: new Date(Math.min(due + timing.graceSeconds * 1000, nextOpens)) };
+}
+
+export const slotAt = (timing: Timing, dueAt: Date) => slotAfter(timing, new Date(dueAt.getTime() - 1000));
+
+/** Why this cannot be a schedule, or null if it can. */
+export function timingFault(timing: Timing): string | null {
+  try {
+    new Intl.DateTimeFormat("en", { timeZone: timing.timeZone });
+  } catch {
+    return `"${timing.timeZone}" is not a time zone. Give one such as Europe/Berlin or UTC.`;
+  }
+  try {
+    slotAfter(timing, new Date());
+    return null;
+  } catch (error) {
+    const why = (error instanceof Error ? error.message : String(error)).replace(/^Cron\w+: /, "").replace(/\.$/, "");
+    return `"${timing.cron}" is not a schedule: ${why}. Give five cron fields, such as 0 3 * * *.`;
+  }
+}
