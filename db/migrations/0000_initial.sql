@@ -262,6 +262,34 @@ CREATE TABLE "loopwatch"."verdicts" (
 	CONSTRAINT "verdicts_run_id_position_pk" PRIMARY KEY("run_id","position")
 );
 --> statement-breakpoint
+CREATE TABLE "loopwatch"."lapses" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"schedule_id" uuid NOT NULL,
+	"kind" text NOT NULL,
+	"due_at" timestamp (3) with time zone NOT NULL,
+	"last_due_at" timestamp (3) with time zone NOT NULL,
+	"count" integer DEFAULT 1 NOT NULL,
+	"run_ids" json NOT NULL,
+	"cleared_at" timestamp (3) with time zone,
+	"dismissed_at" timestamp (3) with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."schedules" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"project_id" uuid NOT NULL,
+	"task" text NOT NULL,
+	"cron" text NOT NULL,
+	"time_zone" text NOT NULL,
+	"grace_seconds" integer NOT NULL,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	"due_at" timestamp (3) with time zone NOT NULL,
+	"judge_at" timestamp (3) with time zone NOT NULL,
+	"last_met_at" timestamp (3) with time zone,
+	"awake_since" timestamp (3) with time zone NOT NULL,
+	"swept_at" timestamp (3) with time zone NOT NULL,
+	CONSTRAINT "schedules_projectId_task_cron_timeZone_unique" UNIQUE("project_id","task","cron","time_zone")
+);
+--> statement-breakpoint
 ALTER TABLE "loopwatch"."invitations" ADD CONSTRAINT "invitations_invited_by_people_id_fk" FOREIGN KEY ("invited_by") REFERENCES "loopwatch"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."sessions" ADD CONSTRAINT "sessions_person_id_people_id_fk" FOREIGN KEY ("person_id") REFERENCES "loopwatch"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."tokens" ADD CONSTRAINT "tokens_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -284,6 +312,8 @@ ALTER TABLE "loopwatch"."runs" ADD CONSTRAINT "runs_project_id_projects_id_fk" F
 ALTER TABLE "loopwatch"."runs" ADD CONSTRAINT "runs_parent_id_runs_id_fk" FOREIGN KEY ("parent_id") REFERENCES "loopwatch"."runs"("id") ON DELETE set null ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."time_spans" ADD CONSTRAINT "time_spans_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."verdicts" ADD CONSTRAINT "verdicts_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."lapses" ADD CONSTRAINT "lapses_schedule_id_schedules_id_fk" FOREIGN KEY ("schedule_id") REFERENCES "loopwatch"."schedules"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."schedules" ADD CONSTRAINT "schedules_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "sign_in_attempts_resets_at_index" ON "loopwatch"."sign_in_attempts" USING btree ("resets_at");--> statement-breakpoint
 CREATE INDEX "audit_details_run_id_index" ON "loopwatch"."audit_details" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "audit_entries_subject_index" ON "loopwatch"."audit_entries" USING btree ("subject");--> statement-breakpoint
@@ -313,4 +343,6 @@ CREATE INDEX "runs_limit_check_at_index" ON "loopwatch"."runs" USING btree ("lim
 CREATE INDEX "runs_behind_index" ON "loopwatch"."runs" USING btree ("id") WHERE behind;--> statement-breakpoint
 CREATE INDEX "time_spans_run_id_position_index" ON "loopwatch"."time_spans" USING btree ("run_id","position");--> statement-breakpoint
 CREATE INDEX "time_spans_ended_at_index" ON "loopwatch"."time_spans" USING btree ("ended_at");--> statement-breakpoint
-CREATE INDEX "verdicts_at_index" ON "loopwatch"."verdicts" USING btree ("at");
+CREATE INDEX "verdicts_at_index" ON "loopwatch"."verdicts" USING btree ("at");--> statement-breakpoint
+CREATE INDEX "lapses_schedule_id_index" ON "loopwatch"."lapses" USING btree ("schedule_id");--> statement-breakpoint
+CREATE UNIQUE INDEX "lapses_uncleared_index" ON "loopwatch"."lapses" USING btree ("schedule_id","kind") WHERE cleared_at is null;

@@ -46,7 +46,10 @@ function labelOfRequest({ asked }: RequestRow): string {
 async function readRequests(ids: string[]) {
   const read = new Map<string, { id: string; at: number; label: string; outcome: string | undefined }>();
   for (let start = 0; start < ids.length; start += SLICE) {
-    for (const row of await db().select().from(requests).where(amongIds(requests.id, ids.slice(start, start + SLICE)))) {
+    for (const row of await db()
+      .select()
+      .from(requests)
+      .where(amongIds(requests.id, ids.slice(start, start + SLICE)))) {
       const { id, createdAt, decision } = row;
       // What a rule answers takes no time.
       if (decision?.by.kind === "rule" && Date.parse(decision.at) - createdAt.getTime() < 1000) continue;
@@ -62,7 +65,10 @@ async function cureFor(requestId: string, projectId: string): Promise<Partial<Ca
   if (row?.asked.kind !== "approval") return {};
   const asked = { action: row.asked.action, masked: row.masked };
   const inForce = await rulesInForce(db(), { id: row.runId, projectId });
-  const rule = chooseRule(inForce.filter(({ runId }) => runId === null), asked);
+  const rule = chooseRule(
+    inForce.filter(({ runId }) => runId === null),
+    asked,
+  );
   if (rule) return { rule: rule.name };
   return "match" in draftMatch(asked) ? { draftFrom: requestId } : {};
 }
@@ -93,7 +99,9 @@ export async function causesOf(spans: RunSpan[]): Promise<Cause[]> {
   for (const group of costliest) {
     const [{ project, projectId, part, label, runId }] = group;
     const byRun = [...groupBy(group, (span) => span.runId)].sort(([, a], [, b]) => msOf(b) - msOf(a));
-    const all = [...new Set(group.flatMap(({ request }) => asked.get(request ?? "") ?? []))].sort((a, b) => b.at - a.at);
+    const all = [...new Set(group.flatMap(({ request }) => asked.get(request ?? "") ?? []))].sort(
+      (a, b) => b.at - a.at,
+    );
     const approved = all.filter(({ outcome }) => outcome === "approved");
     const example = approved[0] ?? all[0];
     causes.push({

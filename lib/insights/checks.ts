@@ -66,14 +66,22 @@ function flagsOf({ results, runs, passed, failed, lastRun, emptyRun, flips, flip
   }
   if (flips && flipRun) {
     const where = `commit \`${flipCommit?.slice(0, 7)}\`${flips > 1 ? ` and ${plural(flips - 1, "other")}` : ""}`;
-    flags.push({ kind: "flips", runId: flipRun, summary: `Passed and failed on ${where}, with no step reported between.` });
+    flags.push({
+      kind: "flips",
+      runId: flipRun,
+      summary: `Passed and failed on ${where}, with no step reported between.`,
+    });
   }
   if (emptyRun) {
     const summary = `Passed ${plural(results - passed - failed, "time")} without checking anything.`;
     flags.push({ kind: "bypassed", runId: emptyRun, summary });
   }
   if (failed === 0 && passed > 0 && enough(NEVER_FAILED)) {
-    flags.push({ kind: "never_failed", runId: lastRun, summary: `No failure in ${sample}. Make sure that it can fail.` });
+    flags.push({
+      kind: "never_failed",
+      runId: lastRun,
+      summary: `No failure in ${sample}. Make sure that it can fail.`,
+    });
   }
   return flags;
 }
@@ -102,7 +110,17 @@ async function bypassesOf({ from, where = sql`true` }: Period): Promise<CheckHea
 export async function checksOf(period: Period): Promise<CheckHealth[]> {
   const checks = (await rowsOf<Tally>(db(), tallies(period))).map((tally): CheckHealth => {
     const { project, name, results, runs, passed, failed, medianMs } = tally;
-    return { project, name, results, runs, passed, failed, passRate: passed / results, medianMs, flags: flagsOf(tally) };
+    return {
+      project,
+      name,
+      results,
+      runs,
+      passed,
+      failed,
+      passRate: passed / results,
+      medianMs,
+      flags: flagsOf(tally),
+    };
   });
   return [...checks, ...(await bypassesOf(period))].sort(
     (a, b) => b.flags.length - a.flags.length || b.results - a.results || a.name.localeCompare(b.name),

@@ -47,7 +47,9 @@ function plausibleRates({ verified, judged }: ModelRecord): { low: number; high:
 export function compareModels(attempts: Attempt[]): Omit<TaskComparison, "project" | "task"> {
   const models = [...groupBy(attempts, ({ model }) => model ?? "").values()]
     .map(recordOf)
-    .sort((a, b) => Number(a.model === null) - Number(b.model === null) || (a.model ?? "").localeCompare(b.model ?? ""));
+    .sort(
+      (a, b) => Number(a.model === null) - Number(b.model === null) || (a.model ?? "").localeCompare(b.model ?? ""),
+    );
   const named = models.filter(({ model }) => model !== null);
   const enough = named.filter(({ judged }) => judged >= FEWEST_RUNS);
   const unranked = (summary: string) => ({ models, leader: null, summary });

@@ -12,10 +12,17 @@ import { bucketsOf, spansOf, timeWithin } from "./time-spent";
 /** Null when there is no such project. */
 export async function readInsights({ project, days }: InsightsQuery): Promise<Insights | null> {
   const chosen =
-    project === undefined ? null : await db().select({ id: projects.id }).from(projects).where(eq(projects.name, project));
+    project === undefined
+      ? null
+      : await db().select({ id: projects.id }).from(projects).where(eq(projects.name, project));
   if (chosen?.length === 0) return null;
   const to = new Date();
-  const where = chosen ? inArray(runs.projectId, chosen.map(({ id }) => id)) : undefined;
+  const where = chosen
+    ? inArray(
+        runs.projectId,
+        chosen.map(({ id }) => id),
+      )
+    : undefined;
   const period = { from: new Date(to.getTime() - days * 86_400_000), to, where };
   const spans = await spansOf(period);
   const time = timeWithin(spans);

@@ -21,7 +21,10 @@ const rankOf = ({ part, cause }: RunSpan) => (cause === "request" ? -1 : PRECEDE
 /** The period's time, in which a run and all its descendants have one clock between them. */
 export async function spansOf({ from, to, where }: Period): Promise<RunSpan[]> {
   const spans = await timeSpansBetween(from, to, where);
-  const lines = await linesOf(db(), spans.map(({ runId }) => runId));
+  const lines = await linesOf(
+    db(),
+    spans.map(({ runId }) => runId),
+  );
   const ranked = spans.map((span) => ({ ...span, rank: rankOf(span) }));
   return [...groupBy(ranked, ({ runId }) => lines.get(runId)?.at(-1) ?? runId).values()].flatMap(oneAtATime);
 }

@@ -35,7 +35,10 @@ export async function listSchedules({ project, cursor, limit }: ProjectPage): Pr
     )
     .orderBy(schedules.task, schedules.id)
     .limit(limit + 1);
-  return pageOf(found, limit, { item: (one) => describe(one.row, one.project), cursor: ({ row }) => [row.task, row.id] });
+  return pageOf(found, limit, {
+    item: (one) => describe(one.row, one.project),
+    cursor: ({ row }) => [row.task, row.id],
+  });
 }
 
 export function createSchedule(owner: Person, input: ScheduleInput): Promise<Schedule> {

@@ -26,7 +26,10 @@ async function raise(tx: Tx, schedule: ScheduleRow, kind: Lapse["kind"], runIds:
     .where(uncleared(schedule, kind))
     .returning();
   if (streak) return;
-  const [raised] = await tx.insert(lapses).values({ scheduleId: schedule.id, kind, dueAt, ...latest }).returning();
+  const [raised] = await tx
+    .insert(lapses)
+    .values({ scheduleId: schedule.id, kind, dueAt, ...latest })
+    .returning();
   if (raised) await tx.insert(outbox).values({ kind: "schedule", subject: raised.id });
 }
 
@@ -36,7 +39,13 @@ async function judgeStart(tx: Tx, schedule: ScheduleRow, now: Date): Promise<voi
   const onTime = withoutRetried(starts.filter(({ at }) => at < slot.judgeAt.getTime()));
   const listened = schedule.awakeSince <= schedule.dueAt;
   if (starts.length === 0 && listened) await raise(tx, schedule, "missed", []);
-  if (onTime.length > 1) await raise(tx, schedule, "doubled", onTime.map(({ runId }) => runId));
+  if (onTime.length > 1)
+    await raise(
+      tx,
+      schedule,
+      "doubled",
+      onTime.map(({ runId }) => runId),
+    );
   if (onTime.length === 1) await tx.update(lapses).set({ clearedAt: now }).where(uncleared(schedule, "doubled"));
 
   // Starts that fell into downtime are passed over.
