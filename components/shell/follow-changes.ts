@@ -6,7 +6,7 @@ const POLL_MS = 3000;
 const REFRESH_MS = 15_000;
 
 /** Next answers a failed refresh by loading the page anew, which offline would replace the screen with an error. */
-const isReachable = () =>
+export const isReachable = () =>
   fetch("/api/health", { signal: AbortSignal.timeout(5000) }).then(
     (reply) => reply.ok,
     () => false,

@@ -3,6 +3,7 @@
 import { Activity, History, Settings } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
+import { LinkPending } from "@/components/ui/link-pending";
 import { Logo } from "./logo";
 
 const TABS = [
@@ -34,6 +35,7 @@ export function Navigation({ waiting }: { waiting: number }) {
         >
           <Icon aria-hidden className="size-5" />
           {label}
+          <LinkPending />
           {href === "/" && waiting > 0 && (
             <span className="absolute top-1 left-1/2 ml-2 min-w-4.5 rounded-full bg-ask px-1 text-center font-semibold text-page text-xs leading-4.5 lg:static lg:ml-auto">
               {waiting}

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ComponentProps } from "react";
 import { classes } from "./classes";
+import { LinkPending } from "./link-pending";
 
 const VARIANTS = {
   primary: "bg-ink px-4 font-semibold text-page hover:opacity-90",
@@ -13,7 +14,7 @@ export type ButtonVariant = keyof typeof VARIANTS;
 const look = (variant: ButtonVariant, more?: string) =>
   classes(
     "inline-flex min-h-11 min-w-11 select-none items-center justify-center gap-1.5 rounded-xl text-center leading-tight",
-    "[overflow-wrap:normal] active:opacity-70 disabled:opacity-45",
+    "[overflow-wrap:normal] transition-opacity active:opacity-70 disabled:opacity-45",
     VARIANTS[variant],
     more,
   );
@@ -34,7 +35,13 @@ export function Button({
 export function ButtonLink({
   variant = "secondary",
   className,
+  children,
   ...rest
 }: ComponentProps<typeof Link> & { variant?: ButtonVariant }) {
-  return <Link prefetch={false} className={look(variant, className)} {...rest} />;
+  return (
+    <Link prefetch={false} className={look(variant, className)} {...rest}>
+      {children}
+      <LinkPending />
+    </Link>
+  );
 }

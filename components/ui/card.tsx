@@ -2,6 +2,7 @@ import { ChevronRight } from "lucide-react";
 import Link from "next/link";
 import type { ComponentProps, ReactNode } from "react";
 import { classes } from "./classes";
+import { LinkPending } from "./link-pending";
 
 const BORDERS = { plain: "border-line", bad: "border-bad", warn: "border-warn/50", ask: "border-ask" };
 
@@ -30,6 +31,7 @@ export function LinkRow({ href, aside, children }: { href: string; aside?: React
         className="flex min-h-11 items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-page focus-visible:rounded-2xl"
       >
         <div className="min-w-0 flex-1">{children}</div>
+        <LinkPending />
         {aside ?? <ChevronRight aria-hidden className="size-4 text-edge" />}
       </Link>
     </li>

@@ -1,0 +1,118 @@
+import { notFound } from "next/navigation";
+import { Words } from "@/components/agent-text/text";
+import { RequestRow } from "@/components/request/request-row";
+import { About, BlindSpots, Effects } from "@/components/run/about";
+import { CloseButton } from "@/components/run/controls";
+import { FindingCard, PastFinding } from "@/components/run/finding-card";
+import { Latest } from "@/components/run/latest";
+import { Progress } from "@/components/run/progress";
+import { RunBar, targetOf } from "@/components/run/run-bar";
+import { RunRow } from "@/components/run/run-row";
+import { Spending } from "@/components/run/spending";
+import { Timeline } from "@/components/run/timeline";
+import { CardList } from "@/components/ui/card";
+import { PageHeader } from "@/components/ui/page-header";
+import { Panes } from "@/components/ui/panes";
+import { Section } from "@/components/ui/section";
+import { StatusLabel } from "@/components/ui/status-label";
+import { requirePerson } from "@/lib/access/require-person";
+import { hasRole } from "@/lib/protocol/access";
+import { plainText } from "@/lib/protocol/present/agent-text";
+import { ago, liveFindings, placeOf, statusOf } from "@/lib/protocol/present/run";
+import { param, readTimelineQuery, type SearchParams } from "@/lib/protocol/present/timeline-query";
+import { clip } from "@/lib/protocol/text";
+import { readRun, readRunDetails } from "@/lib/screens/run";
+import { readTimeline } from "@/lib/screens/timeline";
+
+type Props = { params: Promise<{ id: string }>; searchParams: Promise<SearchParams> };
+
+const PAST_FINDINGS = 10;
+
+export async function generateMetadata({ params }: Props) {
+  const run = await readRun(await requirePerson(), (await params).id);
+  return { title: clip(plainText(run?.title ?? "Not found"), 80) };
+}
+
+export default async function RunPage({ params, searchParams }: Props) {
+  const person = await requirePerson();
+  const run = await readRun(person, (await params).id);
+  if (!run) notFound();
+  const given = await searchParams;
+  const query = readTimelineQuery(given);
+  const roundsUpTo = /^\d{1,9}$/.test(param(given.rounds) ?? "") ? Number(given.rounds) : undefined;
+  const [details, page] = await Promise.all([
+    readRunDetails(person, run, roundsUpTo),
+    readTimeline(person, run, query),
+  ]);
+  const { parent, pending, children, directives } = details;
+
+  const now = Date.now();
+  const canAct = hasRole(person.role, "reviewer");
+  const canDirect = canAct && run.state !== "finished";
+  const status = statusOf(run);
+  const live = liveFindings(run);
+  const past = run.findings
+    .filter((finding) => !live.includes(finding))
+    .slice(-PAST_FINDINGS)
+    .toReversed();
+  const when = run.finishedAt ? ago(run.finishedAt, now) : run.lastEventAt && `active ${ago(run.lastEventAt, now)}`;
+
+  const main = (
+    <>
+      {pending.length + live.length > 0 && (
+        <div className="space-y-3">
+          {pending.length > 0 && (
+            <CardList>
+              {pending.map((request) => (
+                <RequestRow key={request.id} request={request} now={now} />
+              ))}
+            </CardList>
+          )}
+          {live.map((finding) => (
+            <FindingCard key={finding.id} runId={run.id} finding={finding} canAct={canAct} />
+          ))}
+        </div>
+      )}
+      <Progress run={run} {...details.rounds} isLatest={roundsUpTo === undefined} />
+      <Latest run={run} directives={directives} now={now} />
+      {children.length > 0 && (
+        <Section title="Child runs">
+          <CardList>
+            {children.map((child) => (
+              <RunRow key={child.id} run={child} now={now} />
+            ))}
+          </CardList>
+        </Section>
+      )}
+      <Spending run={run} />
+      <Effects effects={details.effects} />
+      <BlindSpots spots={run.blindSpots} />
+      {past.length > 0 && (
+        <Section title="Earlier findings">
+          <CardList>
+            {past.map((finding) => (
+              <PastFinding key={finding.id} runId={run.id} finding={finding} />
+            ))}
+          </CardList>
+        </Section>
+      )}
+      <About run={run}>{canDirect && <CloseButton {...targetOf(run)} />}</About>
+    </>
+  );
+  return (
+    <>
+      <PageHeader
+        back={parent ? { href: `/runs/${parent.id}`, label: targetOf(parent).title } : { href: "/", label: "Now" }}
+        title={<Words max={200}>{run.title}</Words>}
+        description={
+          <>
+            <StatusLabel tone={status.tone}>{status.label}</StatusLabel> ·{" "}
+            <Words>{[when, placeOf(run)].filter(Boolean).join(" · ")}</Words>
+          </>
+        }
+      />
+      <Panes main={main} side={<Timeline run={run} page={page} query={query} />} />
+      {canDirect && <RunBar run={run} directives={directives} />}
+    </>
+  );
+}

@@ -1,0 +1,43 @@
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { plainText, webLink } from "@/lib/protocol/present/agent-text";
+
+/** The parser's time and depth grow faster than its input, so a text past these is shown as it was written. */
+const MAX = { chars: 30_000, marks: 1500, lineStart: /^[>\s\d.)*+-]{80}|[*_~]{20}/m };
+
+const isTame = (text: string) =>
+  text.length <= MAX.chars && text.split(/[*_[~|]/).length <= MAX.marks && !MAX.lineStart.test(text);
+
+/** An agent's headings must not pass for the screen's own. */
+const Heading: Components["h1"] = ({ children }) => <p className="pt-1 font-semibold">{children}</p>;
+
+const COMPONENTS: Components = {
+  ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((name) => [name, Heading])),
+  a({ href, children }) {
+    const link = webLink(href);
+    if (!link) return children;
+    return (
+      <a href={link} title={link} target="_blank" rel="noopener noreferrer">
+        {children}
+      </a>
+    );
+  },
+  img: ({ alt }) => <span className="text-muted">[image{alt ? `: ${alt}` : ""}]</span>,
+  input: ({ checked }) => (checked ? "☑" : "☐"),
+  // Alignment would come as a style attribute, which the content security policy refuses.
+  th: ({ children }) => <th>{children}</th>,
+  td: ({ children }) => <td>{children}</td>,
+};
+
+/** HTML stays text, no image is loaded, and only web links can be followed. */
+export function Markdown({ children }: { children: string }) {
+  const text = plainText(children);
+  if (!isTame(text)) return <p className="whitespace-pre-wrap">{text}</p>;
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+}

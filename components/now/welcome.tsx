@@ -1,0 +1,50 @@
+import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Panes } from "@/components/ui/panes";
+import { Section } from "@/components/ui/section";
+import { WriteButton } from "@/components/ui/write-button";
+import { hasRole, type Role } from "@/lib/protocol/access";
+import { ConnectElsewhere } from "./connect";
+
+const ASK = 'loopwatch ask "Can you see this?"';
+const LOOP = 'loopwatch loop --check tests="npm test" -- YOUR_AGENT_COMMAND';
+
+/** The Now screen before any agent has reported. */
+export function Welcome({ viewerRole, project }: { viewerRole: Role; project: string | undefined }) {
+  const demo = hasRole(viewerRole, "reviewer") && (
+    <Section title="Look around first">
+      <Card className="grid gap-3">
+        <p>
+          Scripted agents work, get stuck and really wait for your answer. They live in a project of their own, which
+          one tap removes.
+        </p>
+        <WriteButton variant="primary" label="Play the demo" method="POST" path="/api/v1/demo/play" />
+      </Card>
+    </Section>
+  );
+  const connect = (
+    <>
+      <Section title="Connect an agent on the server's machine">
+        <Card className="space-y-2.5">
+          <p>Paste this into a terminal. It waits until you answer here.</p>
+          <CodeBlock copy={ASK}>{ASK}</CodeBlock>
+          <p>Then run your own agent until its checks pass.</p>
+          <CodeBlock copy={LOOP}>{LOOP}</CodeBlock>
+          <p className="text-muted text-sm">
+            Command not found? In Loopwatch's folder, put <code className="font-mono">npx</code> in front.
+          </p>
+        </Card>
+      </Section>
+      <Section title="Or on another machine">
+        <Card className="grid gap-2.5">
+          <p>
+            It needs this server's address and an agent token
+            {viewerRole === "owner" ? "." : ", which an owner can make."}
+          </p>
+          {viewerRole === "owner" && project && <ConnectElsewhere project={project} />}
+        </Card>
+      </Section>
+    </>
+  );
+  return <Panes main={demo} side={connect} />;
+}

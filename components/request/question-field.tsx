@@ -1,0 +1,75 @@
+import { Words } from "@/components/agent-text/text";
+import { Button } from "@/components/ui/button";
+import { TextArea } from "@/components/ui/field";
+import type { Question } from "@/lib/protocol/requests";
+
+export interface Reply {
+  chosen: string[];
+  text: string;
+}
+
+/** One answer is allowed and an option is chosen, so what was typed goes along as a note. */
+export const textIsNote = (question: Question, reply: Reply) => !question.multiple && reply.chosen.length > 0;
+
+interface Props {
+  question: Question;
+  /** The page's title says the same. */
+  hideText: boolean;
+  reply: Reply;
+  onChange: (reply: Reply) => void;
+}
+
+export function QuestionField({ question, hideText, reply, onChange }: Props) {
+  const { options = [], multiple } = question;
+  function choose(label: string, on: boolean) {
+    const others = multiple ? reply.chosen.filter((one) => one !== label) : [];
+    onChange({ ...reply, chosen: on ? [...others, label] : others });
+  }
+  const own = options.length === 0 ? "Your answer" : multiple ? "Anything else" : "Or answer in your own words";
+  return (
+    <fieldset className="min-w-0 space-y-2">
+      <legend className={hideText ? "sr-only" : "mb-2 font-semibold"}>
+        <Words max={Infinity}>{question.text}</Words>
+        {multiple && <span className="font-normal text-muted text-sm"> · choose any</span>}
+      </legend>
+      {options.map(({ label, description, recommended }) => (
+        <label
+          key={label}
+          className="flex min-h-11 cursor-pointer gap-3 rounded-xl border border-line px-3 py-2.5 hover:border-edge has-checked:border-ask has-checked:bg-ask-soft"
+        >
+          <input
+            type={multiple ? "checkbox" : "radio"}
+            name={question.id}
+            checked={reply.chosen.includes(label)}
+            onChange={(event) => choose(label, event.target.checked)}
+            className="mt-0.5 size-5 shrink-0 accent-ask"
+          />
+          <span className="min-w-0">
+            <span className="font-semibold">
+              <Words max={Infinity}>{label}</Words>
+            </span>
+            {recommended && <span className="text-ask text-sm"> · the agent recommends this</span>}
+            <span className="block text-muted text-sm">
+              <Words max={Infinity}>{description ?? ""}</Words>
+            </span>
+          </span>
+        </label>
+      ))}
+      <div className="pt-1">
+        <TextArea
+          label={textIsNote(question, reply) ? "Note for the agent" : own}
+          rows={2}
+          className="min-h-16"
+          data-focus-key="m"
+          value={reply.text}
+          onChange={(event) => onChange({ ...reply, text: event.target.value })}
+        />
+      </div>
+      {textIsNote(question, reply) && (
+        <Button variant="quiet" className="-mb-2" onClick={() => onChange({ ...reply, chosen: [] })}>
+          Clear the choice
+        </Button>
+      )}
+    </fieldset>
+  );
+}

@@ -1,0 +1,99 @@
+import { ChevronRight } from "lucide-react";
+import { Children } from "react";
+import { Output } from "@/components/agent-text/output";
+import { OutsideLink, Words } from "@/components/agent-text/text";
+import { LocalTime } from "@/components/ui/local-time";
+import { StatusLabel } from "@/components/ui/status-label";
+import type { Status } from "@/lib/protocol/present/run";
+import type { JudgedCheck, Verdict } from "@/lib/protocol/runs";
+
+const SHOWN = { names: 8, checks: 12, links: 10 };
+
+function judgeOf({ derived, byMaker, judge }: Verdict): string {
+  if (derived) return "run by the agent itself";
+  if (byMaker) return `judged by the maker${judge ? `, ${judge}` : ""}`;
+  return judge ? `judged by ${judge}, not the maker` : "judge not named";
+}
+
+function statusOf({ ok, checks, derived }: Verdict): Status {
+  if (!ok) return { tone: "bad", label: "failed" };
+  if (checks.some(({ empty }) => empty)) return { tone: "warn", label: "passed, with an empty check" };
+  return { tone: derived ? "muted" : "good", label: "passed" };
+}
+
+function CheckDetails({ check }: { check: JudgedCheck }) {
+  const counts = Object.entries({ passed: check.passed, failed: check.failed, skipped: check.skipped });
+  const still = check.failing.filter((name) => !check.broke.includes(name));
+  const lists = [
+    ["Fixed", "text-good", check.fixed],
+    ["Broke", "text-bad", check.broke],
+    ["Failing", "text-muted", still],
+  ] as const;
+  return (
+    <div className="space-y-1">
+      <p>
+        <span className="font-semibold">
+          <Words>{check.name}</Words>
+        </span>
+        <span className="text-muted">
+          {" · "}
+          {counts.flatMap(([what, count]) => (count ? `${count} ${what}` : [])).join(", ") ||
+            (check.empty ? "checked nothing" : check.ok ? "passed" : "failed")}
+        </span>
+      </p>
+      {lists.map(
+        ([label, look, names]) =>
+          names.length > 0 && (
+            <div key={label} className="flex gap-2">
+              <span className={`w-12 shrink-0 font-semibold ${look}`}>{label}</span>
+              <p className="min-w-0 whitespace-pre-line">
+                <Words>{names.slice(0, SHOWN.names).join("\n")}</Words>
+                {names.length > SHOWN.names && `\nand ${names.length - SHOWN.names} more`}
+              </p>
+            </div>
+          ),
+      )}
+      {!check.ok && check.output && <Output>{check.output}</Output>}
+    </div>
+  );
+}
+
+/** One verdict: what it fixed and broke, and who judged. Opens to each check. */
+export function Round({ verdict }: { verdict: Verdict }) {
+  const { tone, label } = statusOf(verdict);
+  const total = (list: "fixed" | "broke") => verdict.checks.reduce((sum, check) => sum + check[list].length, 0);
+  const changes = (["fixed", "broke"] as const).flatMap((list) => (total(list) ? ` · ${list} ${total(list)}` : []));
+  const about = [verdict.subject, judgeOf(verdict), verdict.level, verdict.commit?.slice(0, 7)].filter(Boolean);
+  const checks = verdict.checks.toSorted((a, b) => Number(a.ok) - Number(b.ok)).slice(0, SHOWN.checks);
+  const link = ({ url, label }: Verdict["evidence"][number]) => (
+    <p>
+      <OutsideLink url={url} label={label} />
+    </p>
+  );
+  return (
+    <details className="group/round text-sm">
+      <summary className="flex min-h-11 items-center gap-3 px-4 py-2 -outline-offset-2 hover:bg-page">
+        <span className="min-w-0 flex-1">
+          <StatusLabel tone={tone}>
+            Round {verdict.round} {label}
+          </StatusLabel>
+          {changes.join("")}
+          <span className="block text-muted text-xs">
+            <LocalTime at={verdict.at} /> · <Words max={200}>{about.join(" · ")}</Words>
+          </span>
+        </span>
+        <ChevronRight aria-hidden className="size-4 text-edge transition-transform group-open/round:rotate-90" />
+      </summary>
+      <div className="space-y-3 px-4 pt-1 pb-3">
+        {checks.length === 0 && <p className="text-muted">This verdict names no checks.</p>}
+        {checks.map((check) => (
+          <CheckDetails key={check.name} check={check} />
+        ))}
+        {verdict.checks.length > checks.length && (
+          <p className="text-muted">And {verdict.checks.length - checks.length} more checks.</p>
+        )}
+        {Children.toArray(verdict.evidence.slice(0, SHOWN.links).map(link))}
+      </div>
+    </details>
+  );
+}

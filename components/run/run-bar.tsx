@@ -1,0 +1,44 @@
+import { ActionBar } from "@/components/ui/action-bar";
+import type { Directive } from "@/lib/protocol/directives";
+import { plainText } from "@/lib/protocol/present/agent-text";
+import { liveFindings } from "@/lib/protocol/present/run";
+import type { Run } from "@/lib/protocol/runs";
+import { clip } from "@/lib/protocol/text";
+import { PauseButton, SteerButton, StopButton } from "./controls";
+
+export const targetOf = (run: Run) => ({ runId: run.id, title: clip(plainText(run.title), 80) });
+
+export const suggestionFor = (run: Run) => liveFindings(run).find((one) => one.suggestedSteer)?.suggestedSteer ?? null;
+
+/** `directives` are the latest, newest first. A pause that is on its way can already be taken back. */
+export function RunBar({ run, directives }: { run: Run; directives: Directive[] }) {
+  const queued = directives.filter(({ status }) => status === "queued");
+  const hold = directives.find(
+    ({ kind, status }) => (kind === "pause" || kind === "resume") && status !== "declined" && status !== "cancelled",
+  );
+  return (
+    <ActionBar>
+      <div className="flex flex-col gap-2 lg:flex-row lg:items-center lg:justify-end">
+        <p role="status" className="flex-1 text-ask text-sm empty:hidden">
+          {queued.length > 0 &&
+            `Queued until the harness confirms: ${queued
+              .map(({ kind }) => kind)
+              .toReversed()
+              .join(", ")}`}
+        </p>
+        <div className="grid grid-cols-[2fr_2fr_3fr] gap-2 lg:w-md">
+          <StopButton {...targetOf(run)} />
+          <PauseButton
+            runId={run.id}
+            paused={
+              hold?.status === "queued"
+                ? hold.kind === "pause"
+                : run.state === "paused" || (run.state === "waiting" && hold?.kind === "pause")
+            }
+          />
+          <SteerButton {...targetOf(run)} suggestion={suggestionFor(run)} main />
+        </div>
+      </div>
+    </ActionBar>
+  );
+}

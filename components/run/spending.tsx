@@ -1,0 +1,117 @@
+import { Card } from "@/components/ui/card";
+import { Section } from "@/components/ui/section";
+import { formatUsd } from "@/lib/protocol/present/run";
+import type { Run } from "@/lib/protocol/runs";
+import { formatDuration } from "@/lib/protocol/text";
+
+/** Working is not green: being busy proves nothing. */
+const PARTS = [
+  ["workingMs", "Working", "fill-ink"],
+  ["waitingMs", "Waiting for you", "fill-ask"],
+  ["loopingMs", "Looping", "fill-bad"],
+  ["blockedMs", "Blocked", "fill-warn"],
+  ["idleMs", "Idle", "fill-edge"],
+  ["unknownMs", "Unknown", "fill-line"],
+] as const;
+
+const compact = (count: number) => count.toLocaleString("en-US", { notation: "compact", maximumFractionDigits: 1 });
+
+function TimeBar({ time }: Pick<Run, "time">) {
+  let before = 0;
+  const parts = PARTS.filter(([key]) => time[key] > 0).map(([key, label, fill]) => {
+    const [x, width] = [before, (time[key] / time.totalMs) * 100];
+    before += width;
+    return { label, fill, x, width, ms: time[key] };
+  });
+  return (
+    <div className="mb-3 border-line border-b pb-3">
+      <svg aria-hidden className="h-3 w-full rounded-full">
+        {parts.map(({ label, fill, x, width }) => (
+          <rect
+            key={label}
+            x={`${x}%`}
+            y="-2"
+            width={`${width}%`}
+            height="16"
+            strokeWidth={2}
+            className={`${fill} stroke-card`}
+          />
+        ))}
+      </svg>
+      <ul className="mt-2 flex flex-wrap gap-x-4 text-muted text-sm">
+        {parts.map(({ label, fill, ms }) => (
+          <li key={label} className="flex items-center gap-1.5">
+            <svg aria-hidden viewBox="0 0 2 2" className={`size-2 ${fill}`}>
+              <circle cx="1" cy="1" r="1" />
+            </svg>
+            {label} <span className="text-ink">{formatDuration(ms)}</span>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function Meter({
+  label,
+  used,
+  limit,
+  format,
+}: {
+  label: string;
+  used: number | null;
+  limit?: number;
+  format: (value: number) => string;
+}) {
+  const share = used !== null && limit ? Math.min(1, used / limit) : null;
+  return (
+    <div>
+      <dt className="text-muted text-xs">{label}</dt>
+      <dd className="text-sm">
+        {used === null ? (
+          <span className="text-muted">Not reported</span>
+        ) : (
+          <span className="font-semibold">{format(used)}</span>
+        )}
+        {limit !== undefined && (
+          <span className="text-muted">
+            {used === null ? ", limit" : " of"} {format(limit)}
+          </span>
+        )}
+        {share !== null && (
+          <svg aria-hidden className="mt-1 h-1 w-full rounded-full bg-well">
+            <rect
+              width={`${share * 100}%`}
+              height="4"
+              className={share >= 1 ? "fill-bad" : share >= 0.8 ? "fill-warn" : "fill-ink"}
+            />
+          </svg>
+        )}
+      </dd>
+    </div>
+  );
+}
+
+/** Where the time went, and spend against limits. */
+export function Spending({ run: { time, usage, limits, iteration, toolCalls } }: { run: Run }) {
+  const { inputTokens, outputTokens } = usage;
+  const tokens = inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
+  return (
+    <Section title={time.totalMs >= 1000 ? `Where ${formatDuration(time.totalMs)} went` : "Spent"}>
+      <Card>
+        {time.totalMs >= 1000 && <TimeBar time={time} />}
+        <dl className="grid grid-cols-2 gap-x-6 gap-y-3">
+          <Meter label="Cost" used={usage.costUsd} limit={limits.costUsd} format={formatUsd} />
+          <Meter label="Tokens" used={tokens} limit={limits.tokens} format={compact} />
+          {(iteration !== null || limits.iterations !== undefined) && (
+            <Meter label="Iterations" used={iteration} limit={limits.iterations} format={String} />
+          )}
+          {limits.minutes !== undefined && (
+            <Meter label="Time" used={time.totalMs} limit={limits.minutes * 60_000} format={formatDuration} />
+          )}
+          <Meter label="Tool calls" used={toolCalls || null} format={compact} />
+        </dl>
+      </Card>
+    </Section>
+  );
+}

@@ -1,0 +1,88 @@
+import { Check, X } from "lucide-react";
+import { Words } from "@/components/agent-text/text";
+import type { Tone } from "@/components/ui/tone";
+import type { JudgedCheck, Verdict } from "@/lib/protocol/runs";
+import { Chart } from "./chart";
+
+const MAX_ROWS = 24;
+
+type Result = Pick<JudgedCheck, "ok" | "empty" | "failed">;
+
+function resultsOf({ checks, ok, subject }: Verdict): Map<string, Result> {
+  const named = checks.length > 0 ? checks : [{ name: "verdict", ok, empty: false, failed: null }];
+  return new Map(named.map((check) => [subject ? `${subject} › ${check.name}` : check.name, check]));
+}
+
+function Cell({ result, trusted }: { result?: Result; trusted: boolean }) {
+  const cell = (look: string, sign: React.ReactNode, words: string) => (
+    <td className={`h-7 rounded-md text-center font-semibold text-xs tabular-nums ${look}`}>
+      <span aria-hidden className="flex justify-center">
+        {sign}
+      </span>
+      <span className="sr-only">{words}</span>
+    </td>
+  );
+  const tick = <Check strokeWidth={3} className="size-3" />;
+  if (!result) return cell("bg-well text-muted", "–", "not run");
+  if (result.empty) return cell("bg-warn-soft text-warn", "∅", "checked nothing");
+  if (result.ok && trusted) return cell("bg-good-soft text-good", tick, "passed");
+  if (result.ok) return cell("border border-edge border-dashed text-muted", tick, "passed in the agent's own run");
+  const count = result.failed && (result.failed > 999 ? "1k+" : result.failed);
+  return cell(
+    "bg-bad-soft text-bad",
+    count || <X strokeWidth={3} className="size-3" />,
+    `${result.failed || ""} failed`,
+  );
+}
+
+/** Checks × rounds. `series`, if given, has a value for each round and is drawn above them. */
+export function VerdictGrid({ verdicts, series, tone }: { verdicts: Verdict[]; series: number[] | null; tone: Tone }) {
+  const rounds = verdicts.map((verdict) => ({ verdict, results: resultsOf(verdict) }));
+  const all = [...new Set(rounds.toReversed().flatMap(({ results }) => [...results.keys()]))];
+  const failsNow = (name: string) => Number(rounds.at(-1)?.results.get(name)?.ok === false);
+  const names = all.length > MAX_ROWS ? all.toSorted((a, b) => failsNow(b) - failsNow(a)).slice(0, MAX_ROWS) : all;
+  const results = rounds.flatMap((round) => [...round.results.values()]);
+  const legend = [
+    results.some(({ empty }) => empty) && "∅ passed without checking anything.",
+    verdicts.some(({ derived, checks }) => derived && checks.some(({ ok }) => ok)) &&
+      "A dashed pass is from the agent's own run.",
+    all.length > names.length && `${all.length - names.length} more checks are in the rounds below.`,
+  ].filter(Boolean);
+  return (
+    <div>
+      {series && (
+        <div className="pl-[26%]">
+          <Chart values={series} tone={tone} className="h-14 w-full" />
+        </div>
+      )}
+      <table className="w-full table-fixed border-separate border-spacing-[3px] [overflow-wrap:normal]">
+        <caption className="sr-only">Failures of each check, by round</caption>
+        <thead>
+          <tr className="text-muted text-xs">
+            <th scope="col" className="w-1/4 text-left font-normal">
+              Round
+            </th>
+            {verdicts.map(({ id, round }) => (
+              <th key={id} scope="col" className="font-normal tabular-nums">
+                {round}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {names.map((name) => (
+            <tr key={name}>
+              <th scope="row" className="pr-1 text-left font-normal text-sm leading-tight [overflow-wrap:anywhere]">
+                <Words max={40}>{name}</Words>
+              </th>
+              {rounds.map(({ verdict, results }) => (
+                <Cell key={verdict.id} result={results.get(name)} trusted={!verdict.derived} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {legend.length > 0 && <p className="mt-1 text-muted text-xs">{legend.join(" ")}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,29 @@
+"use client";
+
+import { Button, type ButtonVariant } from "./button";
+import type { Method } from "./call-api";
+import { Dialog } from "./dialog";
+import { useWrite } from "./use-write";
+
+interface Props {
+  label: string;
+  variant?: ButtonVariant;
+  method: Method;
+  path: string;
+  body?: unknown;
+}
+
+/** A button that makes one call. A failure comes in a dialog, since a row of buttons has no room for it. */
+export function WriteButton({ label, variant, method, path, body }: Props) {
+  const { write, busy, error, setError } = useWrite();
+  return (
+    <>
+      <Button variant={variant} busy={busy} onClick={() => write(method, path, body)}>
+        {label}
+      </Button>
+      <Dialog open={error !== null} onClose={() => setError(null)} title="That did not work">
+        <p role="alert">{error}</p>
+      </Dialog>
+    </>
+  );
+}
