@@ -1,6 +1,12 @@
 import { spawn } from "node:child_process";
 import AxeBuilder from "@axe-core/playwright";
-import { type Browser, type BrowserContextOptions, chromium, expect as playwrightExpect, type Page } from "@playwright/test";
+import {
+  type Browser,
+  type BrowserContextOptions,
+  chromium,
+  type Page,
+  expect as playwrightExpect,
+} from "@playwright/test";
 import { apiOf, signIn } from "./api";
 import { CLI, end, until } from "./process";
 import { chromiumPath } from "./programs";
@@ -51,7 +57,11 @@ export async function axeViolations(page: Page): Promise<string[]> {
 
 /** Runs `loopwatch demo` until its agents wait or are stuck, and gives the path of each kind of screen. */
 export async function startDemo(server: TestServer) {
-  const env = { ...server.env, LOOPWATCH_URL: server.url, LOOPWATCH_TOKEN: AGENT_TOKEN };
+  const env: Record<string, string | undefined> = {
+    ...server.env,
+    LOOPWATCH_URL: server.url,
+    LOOPWATCH_TOKEN: AGENT_TOKEN,
+  };
   const child = spawn(process.execPath, [CLI, "demo"], { env: env as NodeJS.ProcessEnv, stdio: "ignore" });
   const stop = () => end(child, "SIGKILL");
   const { owner } = apiOf(server.url);
