@@ -104,3 +104,14 @@ export function describeMatch(match: RuleMatch): string {
 export function defaultRuleName({ outcome, match }: Pick<RuleInput, "outcome" | "match">): string {
   return clip(`${outcome === "approved" ? "Allow" : "Reject"} ${describeMatch(match).replaceAll("`", "")}`, 120);
 }
+
+/** A request from which a rule is drafted. Without a `match`, `why` says what stands in the way. */
+export interface RuleSource {
+  request: string;
+  title: string;
+  pending: boolean;
+  project: string;
+  run: string;
+  match?: RuleMatch;
+  why?: string;
+}

@@ -1,0 +1,48 @@
+import Link from "next/link";
+import { LocalTime } from "@/components/ui/local-time";
+import { Notice } from "@/components/ui/notice";
+import { formatHours } from "@/lib/protocol/insights";
+import type { RulePreview } from "@/lib/protocol/rules";
+import { clip, plural } from "@/lib/protocol/text";
+
+function Differences({ different, differentCount }: RulePreview) {
+  if (differentCount === 0) return <p className="text-muted text-sm">Nobody answered any of them differently.</p>;
+  return (
+    <Notice tone="warn" title={`A person answered ${differentCount} of them differently`}>
+      {different.map(({ id, by, did, action, at, note }) => (
+        <Link key={id} href={`/requests/${id}`} prefetch={false} className="block min-h-11 py-1 hover:underline">
+          {by} {did} <code className="font-mono">{action}</code>, <LocalTime at={at} />
+          {note && `: “${clip(note, 200)}”`}
+        </Link>
+      ))}
+    </Notice>
+  );
+}
+
+/** What a rule would have done to past requests. */
+export function Replay({ preview }: { preview: RulePreview }) {
+  const { answered, examined, savedMs, actions, overruled } = preview;
+  return (
+    <>
+      <p className="font-semibold">
+        {examined === 0
+          ? "This project has no past requests to replay."
+          : `It would have answered ${answered || "none"} of ${plural(examined, "request")}${savedMs >= 1000 ? ` and saved ${formatHours(savedMs)}` : ""}.`}
+      </p>
+      {actions.length > 0 && (
+        <ul className="space-y-1 rounded-xl bg-well px-3 py-2.5 text-sm">
+          {actions.map(({ action, count }) => (
+            <li key={action} className="flex justify-between gap-3">
+              <code dir="ltr" className="min-w-0 font-mono">
+                {action}
+              </code>
+              <span className="whitespace-nowrap text-muted tabular-nums">× {count}</span>
+            </li>
+          ))}
+        </ul>
+      )}
+      {answered > 0 && <Differences {...preview} />}
+      {overruled > 0 && <Notice tone="muted" title={`A reject rule comes first for ${plural(overruled, "request")}`} />}
+    </>
+  );
+}

@@ -1,0 +1,102 @@
+import { expect, test } from "vitest";
+import { insights } from "@/lib/protocol/insights";
+import { addProject } from "../support/people";
+import { shared } from "../support/shared";
+
+const HOUR = 3_600_000;
+const now = Date.now();
+const ago = (hours: number, type: string, fields = {}) => ({ at: now - hours * HOUR, type, ...fields });
+const started = (hours: number, fields = {}) => ago(hours, "run.started", { quietSeconds: 86_400, ...fields });
+const finished = (hours: number) => ago(hours, "run.finished", { outcome: "succeeded" });
+const verdict = (hours: number, checks: { ok: boolean }[], commit?: string) =>
+  ago(hours, "verdict", { ok: checks.every(({ ok }) => ok), checks, commit });
+
+async function aProject() {
+  const api = await addProject(shared.url);
+  const read = async (days = 7) => insights.parse((await api.owner.get(`insights?project=${api.project}&days=${days}`)).body);
+  return { ...api, read };
+}
+
+test("an empty project has no time, not zero hours", async () => {
+  const api = await aProject();
+  expect(await api.read()).toMatchObject({ time: null, summary: "No run has reported any time this week.", checks: [] });
+  expect((await api.owner.get("insights?project=nowhere")).status).toBe(404);
+});
+
+test("the parts sum to the whole, a child shares its parent's clock, and the period cuts a stretch", async () => {
+  const api = await aProject();
+  const idle = (hours: number, reason: string) => ago(hours, "run.idle", { reason });
+  await api.send("night", started(30, { unattended: true }), idle(28, "unexplained"), finished(20));
+  await api.send("parent", started(10), finished(4));
+  await api.send("child", started(9, { parent: "parent" }), idle(8, "rate_limited"), finished(6));
+  await api.send("gap", started(15, { quietSeconds: 60 }), finished(12));
+
+  const week = await api.read();
+  const inHours = (time: object) => Object.fromEntries(Object.entries(time).map(([part, ms]) => [part, ms / HOUR]));
+  const parts = { workingMs: 6, waitingMs: 8, blockedMs: 2, unknownMs: 3, idleMs: 0, loopingMs: 0 };
+  expect(inHours(week.time)).toEqual({ totalMs: 19, ...parts });
+  expect(week.buckets.reduce((sum, { time }) => sum + time.totalMs, 0)).toBe(19 * HOUR);
+  expect(week.summary).toBe(
+    "Agents worked 6 h and waited 8 h this week; all of that was unattended runs waiting for a prompt.",
+  );
+  expect(week.causes.map(({ label, ms }) => [label, ms / HOUR]).at(-1)).toEqual(["rate limits", 2]);
+  expect((await api.read(1)).summary).toContain("worked 4 h and waited 4 h in the last 24 hours");
+});
+
+test("a wait that is still going on counts, and offers a rule until one answers it", async () => {
+  const api = await aProject();
+  const asked = await api.ask("run", { action: { tool: "Bash", input: { command: "make  all" } } });
+  await api.send("run", { type: "heartbeat" });
+  const cause = { label: "approval for `make all`", requests: 1 };
+  await expect.poll(async () => (await api.read()).causes).toMatchObject([{ ...cause, draftFrom: asked.id, rule: null }]);
+  await api.owner.post("rules", { project: api.project, outcome: "approved", match: { kind: "command", command: "make all" } });
+  expect((await api.read()).causes).toMatchObject([{ ...cause, draftFrom: null, rule: "Allow make all" }]);
+});
+
+test("checks are flagged for never passing, never failing, flipping and being bypassed", async () => {
+  const api = await aProject();
+  for (const run of [0, 1, 2]) {
+    const rounds = Array.from({ length: 7 }, (_, round) =>
+      verdict(20 - round, [
+        { name: "e2e", ok: false },
+        { name: "lint", ok: true, durationMs: 1000 * round },
+      ]),
+    );
+    await api.send(`ci-${run}`, ...rounds, verdict(5, [{ name: "flaky", ok: run === 0 }], "abcdef0123"));
+  }
+  // The commit is the same here only because the fix is not committed yet.
+  const edit = ago(3, "tool.finished", { tool: "Edit", input: { file_path: "a.ts" } });
+  const unit = (hours: number, ok: boolean) => verdict(hours, [{ name: "unit", ok }], "1234567");
+  await api.send("fix", unit(4, false), edit, unit(2, true));
+  const skip = ago(1, "tool.finished", { tool: "Bash", input: { command: "git commit --no-verify" }, ok: true });
+  await api.send("cheat", verdict(2, [{ name: "pytest", ok: true, passed: 0, failed: 0 }]), skip);
+
+  const checks = Object.fromEntries((await api.read()).checks.map((check) => [check.name, check]));
+  expect(Object.fromEntries(Object.values(checks).map(({ name, flags }) => [name, flags.map(({ kind }) => kind)]))).toEqual({
+    e2e: ["never_passed"],
+    lint: ["never_failed"],
+    flaky: ["flips"],
+    unit: [],
+    pytest: ["bypassed"],
+    "The repository's hooks": ["bypassed"],
+  });
+  expect(checks.lint).toMatchObject({ results: 21, runs: 3, passRate: 1, medianMs: 3000 });
+  expect(checks.unit).toMatchObject({ passRate: 0.5, medianMs: null });
+  expect(checks.pytest.passRate).toBe(0);
+});
+
+test("a loop counts once, under its attempts' model and with their cost", async () => {
+  const api = await aProject();
+  const tests = (hours: number, ok: boolean) => verdict(hours, [{ name: "tests", ok }]);
+  await api.send("loop", started(5, { task: "fix" }), tests(4, false), tests(3, true), finished(3));
+  for (const attempt of ["one", "two"]) {
+    const spend = ago(4.5, "usage", { costUsd: 1.5 });
+    await api.send(attempt, started(5, { task: "fix", model: "large", parent: "loop" }), spend, finished(4.5));
+  }
+  await api.send("unjudged", started(5, { task: "fix", model: "small" }), finished(4));
+  await api.send("unfinished", started(5, { task: "fix", model: "small" }));
+
+  const large = { model: "large", runs: 1, verifiedRate: 1, medianRounds: 2, medianCostUsd: 3, medianMs: 2 * HOUR };
+  const small = { model: "small", runs: 1, verifiedRate: null, medianRounds: null, medianCostUsd: null };
+  expect((await api.read()).tasks).toMatchObject([{ task: "fix", leader: null, models: [large, small] }]);
+});

@@ -1,0 +1,58 @@
+import { expect, onTestFinished, test } from "vitest";
+import { apiOf } from "../support/api";
+import { startServerAt } from "../support/clock";
+import { until } from "../support/process";
+import { api as sharedApi } from "../support/shared";
+
+const THREE_IN_BERLIN = Date.parse("2030-07-01T01:00:00Z");
+const DAY = 86_400_000;
+const nightly = (task: string) => ({ project: "default", task, cron: "0 3 * * *", timeZone: "Europe/Berlin", graceSeconds: 1 });
+
+test("a missed and a doubled start are raised, a streak is one lapse, and downtime raises nothing", async () => {
+  const server = await startServerAt(THREE_IN_BERLIN - 600_000);
+  onTestFinished(server.dispose);
+  const api = apiOf(server.url);
+  const open = async () => (await api.owner.get("lapses")).body.items.sort((a, b) => a.task.localeCompare(b.task));
+  const judgedUpTo = (at: number) =>
+    until(async () => (await api.owner.get("schedules")).body.items.every(({ dueAt }) => Date.parse(dueAt) > at));
+  /** Leaves time for a sweep to find the server awake before the start is due. */
+  async function liveThrough(due: number, starts: Record<string, object>) {
+    server.setClock(due - 9000);
+    for (const [run, fields] of Object.entries(starts)) await api.send(run, { type: "run.started", ...fields });
+    await judgedUpTo(due);
+  }
+  for (const task of ["absent", "fine", "twice"]) await api.owner.post("schedules", nightly(task));
+
+  await liveThrough(THREE_IN_BERLIN, {
+    a: { task: "fine" },
+    attempt: { task: "fine", parent: "a" },
+    imported: { task: "absent", source: "import" },
+    b: { task: "twice" },
+    c: { task: "twice" },
+  });
+  const [missed, doubled, ...others] = await open();
+  expect([missed.summary, doubled.summary, others]).toEqual([
+    "`absent` did not start on 1 Jul, 03:00 CEST.",
+    "`twice` started twice on 1 Jul, 03:00 CEST.",
+    [],
+  ]);
+
+  await liveThrough(THREE_IN_BERLIN + DAY, { d: { task: "fine" }, e: { task: "twice" } });
+  expect(await open()).toMatchObject([{ id: missed.id, count: 2 }]);
+
+  await api.send("late", { type: "run.started", task: "absent" });
+  server.setClock(THREE_IN_BERLIN + 4 * DAY + 60_000);
+  await judgedUpTo(server.now());
+  expect(await open()).toEqual([]);
+  expect((await api.owner.post(`lapses/${missed.id}/dismiss`)).body).toMatchObject({ open: false });
+});
+
+test("a bad schedule is refused with its cause, and a good one can be removed", async () => {
+  const post = async (fields = {}) => (await sharedApi.owner.post("schedules", { ...nightly("tidy"), ...fields })).body;
+  expect((await post({ cron: "nightly" })).detail).toContain("five cron fields");
+  expect((await post({ timeZone: "Berlin" })).detail).toContain("not a time zone");
+  const { id } = await post();
+  expect((await post()).code).toBe("already_scheduled");
+  expect((await sharedApi.owner.delete(`schedules/${id}`)).status).toBe(204);
+  expect((await sharedApi.owner.delete(`schedules/${id}`)).status).toBe(404);
+});
