@@ -26,9 +26,13 @@ export function Checks({ checks, showProject }: { checks: CheckHealth[]; showPro
         <Row key={JSON.stringify([check.project, check.name, check.results])}>
           <div className="flex justify-between gap-3 font-semibold">
             <p className="min-w-0">{check.name}</p>
-            {check.passRate !== null && <p className="whitespace-nowrap tabular-nums">{formatRate(check.passRate)} pass</p>}
+            {check.passRate !== null && (
+              <p className="whitespace-nowrap tabular-nums">{formatRate(check.passRate)} pass</p>
+            )}
           </div>
-          <p className="text-muted text-sm">{[...(showProject ? [check.project] : []), ...factsOf(check)].join(" · ")}</p>
+          <p className="text-muted text-sm">
+            {[...(showProject ? [check.project] : []), ...factsOf(check)].join(" · ")}
+          </p>
           {check.flags.map(({ kind, summary, runId }) => (
             <Link key={kind} href={`/runs/${runId}`} prefetch={false} className="block min-h-11 pt-2 text-sm">
               <StatusLabel tone={FLAGS[kind].tone}>{FLAGS[kind].name}</StatusLabel> <Sentence>{summary}</Sentence>{" "}

@@ -4,7 +4,16 @@ import { plural } from "@/lib/protocol/text";
 import { formatRate } from "./parts";
 import { Sentence } from "./sentence";
 
-function figuresOf({ verifiedRate, verified, judged, medianRounds, medianCostUsd, costed, runs, medianMs }: ModelRecord) {
+function figuresOf({
+  verifiedRate,
+  verified,
+  judged,
+  medianRounds,
+  medianCostUsd,
+  costed,
+  runs,
+  medianMs,
+}: ModelRecord) {
   const dollars = (usd: number) => (usd > 0 && usd < 0.005 ? "<$0.01" : `$${usd.toFixed(2)}`);
   return [
     { name: "Verified", value: verifiedRate !== null && formatRate(verifiedRate), of: `${verified} of ${judged}` },

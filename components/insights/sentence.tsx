@@ -4,7 +4,6 @@ export function Sentence({ children }: { children: string }) {
     index % 2 === 0 ? (
       text
     ) : (
-      // biome-ignore lint/suspicious/noArrayIndexKey: the pieces of one text never move
       <code key={index} dir="ltr" className="rounded bg-well box-decoration-clone px-1 font-mono text-[0.875em]">
         {text}
       </code>

@@ -29,7 +29,9 @@ function CommandFields({ match, approving, onChange }: Props<MatchOf<"command">>
       />
       <Switch
         label="With any further arguments"
-        hint={approving && match.anyArguments ? "Arguments can change what a command does, or what it runs." : undefined}
+        hint={
+          approving && match.anyArguments ? "Arguments can change what a command does, or what it runs." : undefined
+        }
         checked={match.anyArguments ?? false}
         onChange={({ target }) => onChange({ ...match, anyArguments: target.checked })}
       />

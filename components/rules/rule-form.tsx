@@ -65,7 +65,11 @@ export function RuleForm({ source, projects, outcome }: Props) {
               <option value="approved">Approve</option>
               <option value="rejected">Reject</option>
             </Select>
-            <Select label="In project" value={form.project} onChange={({ target }) => change({ project: target.value })}>
+            <Select
+              label="In project"
+              value={form.project}
+              onChange={({ target }) => change({ project: target.value })}
+            >
               {(source ? [source.project] : projects).map((name) => (
                 <option key={name}>{name}</option>
               ))}
@@ -106,8 +110,14 @@ export function RuleForm({ source, projects, outcome }: Props) {
           </details>
         </Card>
         <Section title="Replayed on past requests">
-          <Card aria-live="polite" aria-busy={!current} className={classes("space-y-3", result && !current && "opacity-60")}>
-            {!result && <p className="text-muted">{rule ? "Replaying…" : "Say what the rule covers to see its effect."}</p>}
+          <Card
+            aria-live="polite"
+            aria-busy={!current}
+            className={classes("space-y-3", result && !current && "opacity-60")}
+          >
+            {!result && (
+              <p className="text-muted">{rule ? "Replaying…" : "Say what the rule covers to see its effect."}</p>
+            )}
             {result?.ok && <Replay preview={result.data} />}
             {result?.ok === false && <ErrorText>{result.detail}</ErrorText>}
             {result?.ok === false && result.status !== 422 && <Button onClick={retry}>Try again</Button>}

@@ -9,7 +9,8 @@ import { defaultRuleName, describeMatch, type Rule } from "@/lib/protocol/rules"
 import { plural } from "@/lib/protocol/text";
 
 function Standing({ status, outcome }: Rule) {
-  if (status !== "active") return <StatusLabel tone="muted">{status === "expired" ? "Expired" : "Revoked"}</StatusLabel>;
+  if (status !== "active")
+    return <StatusLabel tone="muted">{status === "expired" ? "Expired" : "Revoked"}</StatusLabel>;
   if (outcome === "approved") return <StatusLabel tone="good">Approves</StatusLabel>;
   return (
     <StatusLabel tone="bad" icon={Ban}>

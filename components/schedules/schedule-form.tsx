@@ -17,7 +17,9 @@ export function ScheduleForm({ projects }: { projects: string[] }) {
   async function save(event: FormEvent<HTMLFormElement>) {
     event.preventDefault();
     const form = event.currentTarget;
-    const { minutes, ...fields } = Object.fromEntries([...new FormData(form)].map(([key, value]) => [key, `${value}`.trim()]));
+    const { minutes, ...fields } = Object.fromEntries(
+      [...new FormData(form)].map(([key, value]) => [key, `${value}`.trim()]),
+    );
     if ((await write("POST", "/api/v1/schedules", { ...fields, graceSeconds: Number(minutes) * 60 })).ok) form.reset();
   }
 

@@ -16,7 +16,15 @@ export function ScheduleRow({ schedule, mayRemove }: { schedule: Schedule; mayRe
         <p>
           Due <LocalTime at={dueAt} />, within {formatDuration(graceSeconds * 1000)}
         </p>
-        <p>{lastMetAt ? <>Last met <LocalTime at={lastMetAt} /></> : "No start met yet"}</p>
+        <p>
+          {lastMetAt ? (
+            <>
+              Last met <LocalTime at={lastMetAt} />
+            </>
+          ) : (
+            "No start met yet"
+          )}
+        </p>
       </div>
       {mayRemove && (
         <ConfirmButton

@@ -13,13 +13,18 @@ const verdict = (hours: number, checks: { ok: boolean }[], commit?: string) =>
 
 async function aProject() {
   const api = await addProject(shared.url);
-  const read = async (days = 7) => insights.parse((await api.owner.get(`insights?project=${api.project}&days=${days}`)).body);
+  const read = async (days = 7) =>
+    insights.parse((await api.owner.get(`insights?project=${api.project}&days=${days}`)).body);
   return { ...api, read };
 }
 
 test("an empty project has no time, not zero hours", async () => {
   const api = await aProject();
-  expect(await api.read()).toMatchObject({ time: null, summary: "No run has reported any time this week.", checks: [] });
+  expect(await api.read()).toMatchObject({
+    time: null,
+    summary: "No run has reported any time this week.",
+    checks: [],
+  });
   expect((await api.owner.get("insights?project=nowhere")).status).toBe(404);
 });
 
@@ -48,8 +53,14 @@ test("a wait that is still going on counts, and offers a rule until one answers 
   const asked = await api.ask("run", { action: { tool: "Bash", input: { command: "make  all" } } });
   await api.send("run", { type: "heartbeat" });
   const cause = { label: "approval for `make all`", requests: 1 };
-  await expect.poll(async () => (await api.read()).causes).toMatchObject([{ ...cause, draftFrom: asked.id, rule: null }]);
-  await api.owner.post("rules", { project: api.project, outcome: "approved", match: { kind: "command", command: "make all" } });
+  await expect
+    .poll(async () => (await api.read()).causes)
+    .toMatchObject([{ ...cause, draftFrom: asked.id, rule: null }]);
+  await api.owner.post("rules", {
+    project: api.project,
+    outcome: "approved",
+    match: { kind: "command", command: "make all" },
+  });
   expect((await api.read()).causes).toMatchObject([{ ...cause, draftFrom: null, rule: "Allow make all" }]);
 });
 
@@ -72,7 +83,9 @@ test("checks are flagged for never passing, never failing, flipping and being by
   await api.send("cheat", verdict(2, [{ name: "pytest", ok: true, passed: 0, failed: 0 }]), skip);
 
   const checks = Object.fromEntries((await api.read()).checks.map((check) => [check.name, check]));
-  expect(Object.fromEntries(Object.values(checks).map(({ name, flags }) => [name, flags.map(({ kind }) => kind)]))).toEqual({
+  expect(
+    Object.fromEntries(Object.values(checks).map(({ name, flags }) => [name, flags.map(({ kind }) => kind)])),
+  ).toEqual({
     e2e: ["never_passed"],
     lint: ["never_failed"],
     flaky: ["flips"],

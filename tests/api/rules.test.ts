@@ -20,7 +20,8 @@ async function aProject() {
     ...fields,
   });
   const save = async (...given: Parameters<typeof rule>) => (await api.owner.post("rules", rule(...given))).body;
-  const outcome = async (run: string, command: string) => (await api.ask(run, bash(command))).decision?.outcome ?? "person";
+  const outcome = async (run: string, command: string) =>
+    (await api.ask(run, bash(command))).decision?.outcome ?? "person";
   return { ...api, rule, save, outcome };
 }
 
@@ -33,7 +34,9 @@ test("a matching request comes back decided, is audited under the rule's name, a
   expect((await api.run("run")).state).not.toBe("waiting");
   expect(await api.ask("run", { key: "one", ...bash("npm test") })).toMatchObject({ id: asked.id, decision });
   expect(await auditOf(server.url, asked.id)).toEqual([expect.stringContaining("Tests are fine")]);
-  expect((await api.owner.get(`rules?project=${api.project}`)).body.items).toMatchObject([{ id: rule.id, answered: 1 }]);
+  expect((await api.owner.get(`rules?project=${api.project}`)).body.items).toMatchObject([
+    { id: rule.id, answered: 1 },
+  ]);
   expect(verifyText(await exportOf(server.url)).code).toBe(0);
 });
 
@@ -57,7 +60,8 @@ test("a run's approve rule is for that run alone, and its reject rule binds its 
   await api.save("make", { run: "parent" });
   await api.save("git push");
   await api.save("git push", { run: "parent", outcome: "rejected" });
-  const outcomes = (command: string) => Promise.all(["parent", "child", "other"].map((run) => api.outcome(run, command)));
+  const outcomes = (command: string) =>
+    Promise.all(["parent", "child", "other"].map((run) => api.outcome(run, command)));
   expect(await outcomes("make")).toEqual(["approved", "person", "person"]);
   expect(await outcomes("git push")).toEqual(["rejected", "rejected", "approved"]);
 });
@@ -107,14 +111,19 @@ test("the replay counts overlapping waits once, names differing answers, and sav
   const { body } = await api.owner.post("rules/preview", api.rule("npm install", {}, true));
   expect(body).toMatchObject({ examined: 7, answered: 5, overruled: 1, differentCount: 2 });
   expect(inHours(body.savedMs)).toBe(4);
-  expect(body.different).toMatchObject([{ did: "edited" }, { did: "rejected", action: "npm install left-pad", note: "No." }]);
+  expect(body.different).toMatchObject([
+    { did: "edited" },
+    { did: "rejected", action: "npm install left-pad", note: "No." },
+  ]);
   expect(await api.outcome("run", "npm install")).toBe("person");
 });
 
 test("only a reviewer makes a rule, and a bad one is refused with its cause", async () => {
   const api = await aProject();
   const [viewer, reviewer] = [await addPerson(server.url, "viewer"), await addPerson(server.url, "reviewer")];
-  const replies = await Promise.all([api.agent, viewer.caller, reviewer.caller].map((one) => one.post("rules", api.rule("ls"))));
+  const replies = await Promise.all(
+    [api.agent, viewer.caller, reviewer.caller].map((one) => one.post("rules", api.rule("ls"))),
+  );
   expect(replies.map(({ status }) => status)).toEqual([403, 403, 201]);
   const foreign = await (await aProject()).ask("run", bash("ls"));
   for (const [rule, status, detail] of [
@@ -124,6 +133,9 @@ test("only a reviewer makes a rule, and a bad one is refused with its cause", as
     [api.rule("ls", { run: "nowhere" }), 404, "no run"],
     [api.rule("ls", { request: foreign.id }), 404, "no such request"],
   ]) {
-    expect((await api.owner.post("rules", rule)).body).toMatchObject({ status, detail: expect.stringContaining(detail) });
+    expect((await api.owner.post("rules", rule)).body).toMatchObject({
+      status,
+      detail: expect.stringContaining(detail),
+    });
   }
 });

@@ -6,7 +6,13 @@ import { api as sharedApi } from "../support/shared";
 
 const THREE_IN_BERLIN = Date.parse("2030-07-01T01:00:00Z");
 const DAY = 86_400_000;
-const nightly = (task: string) => ({ project: "default", task, cron: "0 3 * * *", timeZone: "Europe/Berlin", graceSeconds: 1 });
+const nightly = (task: string) => ({
+  project: "default",
+  task,
+  cron: "0 3 * * *",
+  timeZone: "Europe/Berlin",
+  graceSeconds: 1,
+});
 
 test("a missed and a doubled start are raised, a streak is one lapse, and downtime raises nothing", async () => {
   const server = await startServerAt(THREE_IN_BERLIN - 600_000);

@@ -22,14 +22,19 @@ export default async function InsightsPage({ searchParams }: { searchParams: Pro
   const person = await requirePerson();
   const query = insightsQuery.safeParse(await searchParams).data ?? insightsQuery.parse({});
   const projects = (await listProjects()).map(({ name }) => name);
-  const insights = (query.project === undefined || projects.includes(query.project)) && (await readInsightsSparingly(query));
+  const insights =
+    (query.project === undefined || projects.includes(query.project)) && (await readInsightsSparingly(query));
   if (!insights) notFound();
   const { time, causes, checks, tasks } = insights;
   const showProject = new Set([...causes, ...checks, ...tasks].map(({ project }) => project)).size > 1;
   return (
     <>
       <PageHeader
-        above={<>Insights, as of <LocalTime at={insights.to} /></>}
+        above={
+          <>
+            Insights, as of <LocalTime at={insights.to} />
+          </>
+        }
         title={
           <span className="block max-w-3xl text-xl leading-snug">
             <Sentence>{insights.summary}</Sentence>
