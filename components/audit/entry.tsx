@@ -1,0 +1,65 @@
+import { ChevronDown } from "lucide-react";
+import { ButtonLink } from "@/components/ui/button";
+import { Row } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
+import { LocalTime } from "@/components/ui/local-time";
+import type { AuditItem } from "@/lib/protocol/audit";
+import { textAt } from "@/lib/protocol/audit-sentence";
+import { clip } from "@/lib/protocol/text";
+import { type Fact, factsOf } from "./facts";
+
+/** A request may hold a megabyte, and a page holds many. */
+const MAX_CHARS = 4000;
+const MAX_FACTS = 40;
+
+function Facts({ title, facts }: { title: string; facts: Fact[] }) {
+  const cut = facts.length > MAX_FACTS || facts.some(({ text }) => text.length > MAX_CHARS);
+  return (
+    <div>
+      <h2 className="mb-1 font-semibold">{title}</h2>
+      <dl className="space-y-1.5">
+        {facts.slice(0, MAX_FACTS).map(({ label, text, code }) => (
+          <div key={label}>
+            <dt className="text-muted first-letter:uppercase">{label}</dt>
+            <dd className="whitespace-pre-wrap">
+              {code ? <CodeBlock>{clip(text, MAX_CHARS)}</CodeBlock> : clip(text, MAX_CHARS)}
+            </dd>
+          </div>
+        ))}
+      </dl>
+      {cut && <p className="mt-1 text-warn">Shortened here. The export has all of it.</p>}
+    </div>
+  );
+}
+
+export function AuditEntry({ item }: { item: AuditItem }) {
+  const email = textAt(item.detail, "by.email");
+  return (
+    <Row>
+      <details className="group">
+        <summary className="flex min-h-11 items-center justify-between gap-3">
+          <span className="min-w-0">
+            <span className="block">{item.summary}</span>
+            <span className="block text-muted text-sm">
+              <LocalTime at={item.at} /> · entry {item.seq}
+            </span>
+          </span>
+          <ChevronDown aria-hidden className="size-4 text-edge group-open:rotate-180" />
+        </summary>
+        <div className="mt-3 space-y-3 text-sm">
+          {!item.detail && (
+            <p className="text-muted">
+              The details are gone. Verifying an export shows whether they went with a deleted run.
+            </p>
+          )}
+          {factsOf(item).map((group) => (
+            <Facts key={group.title} {...group} />
+          ))}
+          {email && <p className="text-muted">Signed in as {email}</p>}
+          <p className="font-mono text-muted text-xs">{item.hash}</p>
+          {item.runId && <ButtonLink href={`/runs/${item.runId}`}>Open the run</ButtonLink>}
+        </div>
+      </details>
+    </Row>
+  );
+}

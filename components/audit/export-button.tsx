@@ -1,0 +1,28 @@
+"use client";
+
+import { DialogButton } from "@/components/people/dialog-button";
+import { Button } from "@/components/ui/button";
+import { CodeBlock } from "@/components/ui/code-block";
+
+export function ExportButton({ publicKey }: { publicKey: string }) {
+  const command = `loopwatch audit verify --key ${publicKey} FILE`;
+  return (
+    <DialogButton label="Export" title="Export the audit log">
+      {() => (
+        <>
+          <p>The whole log, as signed JSON Lines. This command checks the file anywhere, with no server:</p>
+          <CodeBlock copy={command}>{command}</CodeBlock>
+          <p className="text-muted text-sm">
+            Keep the file and the key where this server cannot reach them. They show later whether the log was
+            rewritten.
+          </p>
+          <form action="/api/v1/audit/export" className="grid">
+            <Button type="submit" variant="primary">
+              Download
+            </Button>
+          </form>
+        </>
+      )}
+    </DialogButton>
+  );
+}

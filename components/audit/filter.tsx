@@ -1,0 +1,32 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { Select } from "@/components/ui/field";
+
+const KINDS = {
+  "": "Everything",
+  request: "Decisions",
+  directive: "Directives",
+  finding: "Dismissals",
+  rule: "Rules",
+  run: "Runs",
+  project: "Projects",
+  token: "Tokens",
+  person: "People",
+  invitation: "Invitations",
+};
+
+export function AuditFilter({ action = "", runId }: { action?: string; runId?: string }) {
+  const router = useRouter();
+  const show = (kind: string) =>
+    router.push(`/history/audit?${new URLSearchParams({ ...(kind && { action: kind }), ...(runId && { runId }) })}`);
+  return (
+    <Select key={action} label="Show" hideLabel defaultValue={action} onChange={(event) => show(event.target.value)}>
+      {Object.entries(Object.hasOwn(KINDS, action) ? KINDS : { ...KINDS, [action]: action }).map(([kind, title]) => (
+        <option key={kind} value={kind}>
+          {title}
+        </option>
+      ))}
+    </Select>
+  );
+}
