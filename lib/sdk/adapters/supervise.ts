@@ -63,7 +63,7 @@ export async function supervise<Output>(
       signal,
       async beforeStep() {
         await controls.checkpoint(signal);
-        signal.throwIfAborted();
+        if (signal.aborted) throw new Error("The run was stopped.", { cause: signal.reason });
         for (const text of controls.takeSteers()) onSteer?.(text);
       },
       decide: (pauses) => controls.resting(() => decide(run, pauses, { signal, expiresInSeconds, onPending })),

@@ -1,5 +1,5 @@
 import { answerText, fieldsOf, type Pause, placed, textOf, wording } from "../pause";
-import { type AdkEvent, CONFIRMATION, callsIn, type FunctionCall, INPUT, responsesIn } from "./event";
+import { type AdkEvent, CONFIRMATION, callsIn, type FunctionCall, INPUT, type Part, responsesIn } from "./event";
 
 const NOTE_LOST = "ADK gives the model a fixed rejection text, so the note did not reach it.";
 
@@ -22,13 +22,19 @@ function confirmation({ id, name, args }: FunctionCall): Pause {
   };
 }
 
-function input({ id, name, args }: FunctionCall): Pause {
+/** A workflow's node names its interrupt. A model that calls `requestInputTool` does not. */
+const isModelsQuestion = ({ name, args }: FunctionCall) => name === INPUT && !args?.interruptId;
+
+function input(call: FunctionCall): Pause {
+  const { id, name, args } = call;
+  // ADK hides this call and its response from the model, which therefore gets both as the user's words.
+  const partFor = (result: string): Part =>
+    isModelsQuestion(call)
+      ? { text: `You asked: ${args?.message}\nThe answer: ${result}` }
+      : { functionResponse: { id, name, response: { result } } };
   return {
     ask: { kind: "question", ...wording(textOf(args?.message), args?.payload) },
-    replyTo: (answer) =>
-      answer.outcome === "answered"
-        ? { value: { functionResponse: { id, name, response: { result: answerText(answer) } } } }
-        : null,
+    replyTo: (answer) => (answer.outcome === "answered" ? { value: partFor(answerText(answer)) } : null),
   };
 }
 
@@ -43,8 +49,10 @@ export function waitingCalls(events: AdkEvent[]): FunctionCall[] {
 
 /** Each pause's value is the part of a message that answers it. */
 export function pausesFor(calls: FunctionCall[], session: string, turn: number): Pause[] {
-  return calls.flatMap((call) => {
-    const read = call.name === CONFIRMATION ? confirmation : call.name === INPUT ? input : null;
-    return read ? [placed(read(call), session, turn, call.id)] : [];
-  });
+  const answerable = calls.filter(({ name }) => name === CONFIRMATION || name === INPUT);
+  // Words in one message with a response would be hidden too, so a model's questions wait for the next round.
+  const first = answerable.filter((call) => !isModelsQuestion(call));
+  return (first.length > 0 ? first : answerable).map((call) =>
+    placed(call.name === CONFIRMATION ? confirmation(call) : input(call), session, turn, call.id),
+  );
 }
