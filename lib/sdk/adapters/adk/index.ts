@@ -63,6 +63,7 @@ export function runAgent<Params extends AgentParams, Event extends AdkEvent>(
     do {
       const decided = pauses.length > 0 ? await decide(pauses) : null;
       if (decided?.kind === "unanswered") return decided;
+      reporter.answered();
       const newMessage = decided ? { role: "user", parts: decided.values as Part[] } : params.newMessage;
       // The caller's change of state belongs to their message, not to each resume.
       const once = decided ? { stateDelta: undefined } : {};

@@ -7,6 +7,7 @@ const OWN_CALLS = new Set<unknown>([CONFIRMATION, INPUT, CREDENTIAL]);
 /** Turns ADK's events into a run's. Agents are nodes when there are several. */
 export class EventReporter {
   readonly #nodes = new Set<string>();
+  readonly #asking = new Set<string>();
   readonly #calls = new Map<string, { tool: string; node?: string }>();
 
   constructor(
@@ -22,8 +23,15 @@ export class EventReporter {
     }
     this.#words(event, node);
     this.#tools(event, node);
+    if (node && callsIn(event).some(({ name, args }) => name === INPUT && args?.interruptId)) this.#asking.add(node);
     const isLastWord = event.content && callsIn(event).length + responsesIn(event).length === 0;
     if (node && (isLastWord || event.actions?.transferToAgent || event.errorCode)) this.#leave(node, !event.errorCode);
+  }
+
+  /** A workflow's node that asked ends with the answer, and has no event to say so. */
+  answered(): void {
+    for (const node of this.#asking) this.#leave(node, true);
+    this.#asking.clear();
   }
 
   close(): void {
