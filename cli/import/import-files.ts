@@ -23,12 +23,14 @@ export interface FoundRun {
 
 /** Worth a line when it is passed over. A folder's README and pictures are not. */
 const LOOKS_LIKE_A_RUN = /\.(?:jsonl?|ndjson|traj)(?:\.gz|\.zst)?$/i;
-const UNDATED = "it gives no times, so its events are dated when the file was last changed, and show no durations";
+const UNDATED = "no times are given, so events are dated when the file was last changed";
 
 /** Imports files one by one. Without a destination it only reads them. */
 export class Importer {
   readonly runs = new Map<string, FoundRun>();
   readonly failures: { path: string; cause: string }[] = [];
+  /** The files that each note is about. A folder of trajectories would otherwise repeat it hundreds of times. */
+  readonly notes = new Map<string, { first: string; count: number }>();
 
   constructor(
     private readonly destination: Destination | undefined,
@@ -57,9 +59,14 @@ export class Importer {
 
   private async read(input: Input): Promise<void> {
     const format = await recognise(input);
-    const onNote = (note: string) => this.progress.say(`${input.path}: ${note}.`);
+    const onNote = (note: string) => {
+      const { first, count } = this.notes.get(note) ?? { first: input.path, count: 0 };
+      this.notes.set(note, { first, count: count + 1 });
+    };
+    const onFault = (fault: string) => this.progress.say(`${input.path}: ${fault}.`);
+    const onBytes = (bytes: number) => this.progress.advance(bytes);
     let [events, undated] = [0, false];
-    for await (const event of readInput(input, format, { onNote, onBytes: (bytes) => this.progress.advance(bytes) })) {
+    for await (const event of readInput(input, format, { onNote, onFault, onBytes })) {
       events += 1;
       undated ||= event.at === undefined;
       const run = this.runs.get(event.run) ?? (await this.addRun(event.run, format.name, input));
@@ -67,7 +74,7 @@ export class Importer {
       await this.send(event, run);
     }
     if (undated) onNote(UNDATED);
-    if (events === 0 && input.named) onNote(`it is a file of ${format.name}, but holds no run`);
+    if (events === 0 && input.named) onFault(`it is a file of ${format.name}, but holds no run`);
   }
 
   private async addRun(key: string, format: string, input: Input): Promise<FoundRun> {

@@ -33,6 +33,7 @@ export async function recognise(input: Input): Promise<Format> {
 interface Listeners {
   onBytes(bytes: number): void;
   onNote(note: string): void;
+  onFault(fault: string): void;
 }
 
 /** A file's events, as it is read. A record that cannot be read is noted, and costs no other. */
@@ -45,11 +46,11 @@ export async function* readInput(input: Input, format: Format, on: Listeners): A
   let faults = 0;
   for await (const entry of readRecords(input.files, on.onBytes)) {
     if ("record" in entry) reader.read(entry.record);
-    else if (++faults <= FAULTS_NAMED) on.onNote(`${describe(input, entry)}, and was left out`);
+    else if (++faults <= FAULTS_NAMED) on.onFault(`${describe(input, entry)}, and was left out`);
     yield* story.take();
   }
   reader.end?.();
   yield* story.take(true);
-  if (faults > FAULTS_NAMED) on.onNote(`${plural(faults - FAULTS_NAMED, "more line")} could not be read`);
+  if (faults > FAULTS_NAMED) on.onFault(`${plural(faults - FAULTS_NAMED, "more line")} could not be read`);
   for (const note of story.notes) on.onNote(note);
 }

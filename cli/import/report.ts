@@ -10,7 +10,7 @@ const RUNS_LISTED = 20;
 const printable = (text: string) => text.replace(/\p{Cc}/gu, " ");
 
 /** Prints the runs on standard output, and the totals on standard error. No destination: it was a dry run. */
-export function report({ runs, failures }: Importer, destination: Destination | undefined, json: boolean): void {
+export function report({ runs, failures, notes }: Importer, destination: Destination | undefined, json: boolean): void {
   const found = [...runs.values()];
   const listed = found.flatMap(({ key, format, title, events, paths }) => {
     const stored = destination?.runs.get(key);
@@ -23,6 +23,9 @@ export function report({ runs, failures }: Importer, destination: Destination | 
     if (shown.length < listed.length) console.log(`and ${listed.length - shown.length} more, under History`);
   }
 
+  for (const [note, { first, count }] of notes) {
+    say(`${first}${count > 1 ? ` and ${plural(count - 1, "more file")}` : ""}: ${note}.`);
+  }
   const live = found.filter((run) => isLive(run.stored)).length;
   if (live > 0)
     say(`${plural(live, "run")} had been reported live, and only gained tokens or tool calls that were missing.`);

@@ -94,7 +94,8 @@ export const claudeCodeTranscript: Format = {
         if (row.type === "assistant") readAssistant(story, id, row);
       },
       end() {
-        if (!main) return;
+        // Older versions left a subagent's prompt out of its file.
+        if (!main) return story.learn({ title: "Subagent" });
         story.begin(main, {});
         story.rename(chosenTitle ?? writtenTitle);
         // A running total, so each import's replaces the one before.

@@ -58,7 +58,7 @@ class Rollout implements Reader {
     this.ownFrom = integer(meta.subagent_history_start_ordinal) ?? 0;
     const git = object(meta.git);
     const spawn = object(object(object(meta.source).subagent).thread_spawn);
-    if (!text(meta.id)) this.story.notes.add("its first row, which names the session, is missing");
+    if (!text(meta.id)) this.story.notes.add("the first row, which names the session, is missing");
     this.story.begin(text(meta.id) ?? `codex-${digest(text(row.timestamp))}`, {
       harness: "codex",
       parent: text(meta.parent_thread_id ?? spawn.parent_thread_id),

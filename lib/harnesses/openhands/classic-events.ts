@@ -38,7 +38,7 @@ function readAction(story: Story, id: string, event: JsonObject): void {
 
 function readObservation(story: Story, id: string, event: JsonObject): void {
   const extras = object(event.extras);
-  const failed = event.observation === "error" || event.observation === "user_rejected" || event.success === false;
+  const failed = event.observation === "error" || event.observation === "user_rejected";
   const output = wordsIn(event.content);
   story.finishTool(`${integer(event.cause)}`, { output, exitCode: exitCodeOf(extras), ok: failed ? false : undefined });
   if (extras.agent_state === "error") story.finish(id, "failed", text(extras.reason));

@@ -40,7 +40,7 @@ export class Story {
   at(time: unknown): void {
     const moment = typeof time === "string" || typeof time === "number" ? readMoment(time) : null;
     if (!moment) return;
-    if (!moment.zoned) this.notes.add("its times name no time zone, and were read as UTC");
+    if (!moment.zoned) this.notes.add("times name no time zone, and were read as UTC");
     const first = this.now === undefined;
     this.now = new Date(moment.at).toISOString();
     if (first) for (const event of this.events) event.at ??= this.now;
