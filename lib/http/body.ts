@@ -1,11 +1,11 @@
-import { promisify } from "node:util";
-import { gunzip } from "node:zlib";
+import { createGunzip } from "node:zlib";
 import type { z } from "zod";
 import { cleanText, explainIssues, isDeeperThan, mapTexts, respell } from "@/lib/protocol/json";
 import { LIMITS } from "@/lib/protocol/limits";
-import { Refusal } from "./problem";
+import { isRefusal, Refusal } from "./problem";
 
-const inflate = promisify(gunzip);
+/** Told the body's size each time that it grows. It may throw to refuse the rest. */
+type OnSize = (bytes: number) => void;
 
 function tooLarge(maxBytes: number): Refusal {
   const cure =
@@ -13,7 +13,7 @@ function tooLarge(maxBytes: number): Refusal {
   return new Refusal(413, "too_large", `The body is over ${maxBytes / 1024 / 1024} MiB, after inflating. ${cure}`);
 }
 
-async function readRaw(request: Request, maxBytes: number): Promise<Buffer> {
+async function readRaw(request: Request, maxBytes: number, onSize: OnSize): Promise<Buffer> {
   if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge(maxBytes);
   const reader = request.body?.getReader();
   const chunks: Uint8Array[] = [];
@@ -26,23 +26,38 @@ async function readRaw(request: Request, maxBytes: number): Promise<Buffer> {
     size += value.length;
     // Not cancelled, which would reset the connection before the sender could read why.
     if (size > maxBytes) throw tooLarge(maxBytes);
+    onSize(size);
     chunks.push(value);
   }
   return Buffer.concat(chunks);
 }
 
+async function inflate(raw: Buffer, maxBytes: number, onSize: OnSize): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of createGunzip({ chunkSize: 128 * 1024 }).end(raw)) {
+      size += chunk.length;
+      if (size > maxBytes) throw tooLarge(maxBytes);
+      onSize(size);
+      chunks.push(chunk);
+    }
+  } catch (cause) {
+    if (isRefusal(cause) || !(cause instanceof Error)) throw cause;
+    throw new Refusal(400, "invalid_gzip", `The body is not whole gzip data (${cause.message}).`, { cause });
+  }
+  return Buffer.concat(chunks);
+}
+
 /** The body, inflated if it is gzip, whatever the headers say. */
-export async function readBytes(request: Request, maxBytes: number): Promise<Buffer> {
+export async function readBytes(request: Request, maxBytes: number, onSize: OnSize = () => {}): Promise<Buffer> {
   const encoding = request.headers.get("content-encoding")?.toLowerCase() ?? "identity";
   if (!["identity", "gzip", "x-gzip"].includes(encoding)) {
     throw new Refusal(415, "unsupported_encoding", "The only Content-Encoding that is read is gzip.");
   }
-  const raw = await readRaw(request, maxBytes);
+  const raw = await readRaw(request, maxBytes, onSize);
   if (encoding === "identity" && !(raw[0] === 0x1f && raw[1] === 0x8b)) return raw;
-  return inflate(raw, { maxOutputLength: maxBytes }).catch((cause: NodeJS.ErrnoException) => {
-    if (cause.code === "ERR_BUFFER_TOO_LARGE") throw tooLarge(maxBytes);
-    throw new Refusal(400, "invalid_gzip", `The body is not whole gzip data (${cause.message}).`, { cause });
-  });
+  return inflate(raw, maxBytes, onSize);
 }
 
 /** UTF-8, or the UTF-16 that Windows PowerShell writes. The decoder drops a BOM. */

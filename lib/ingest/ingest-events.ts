@@ -1,18 +1,15 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { database } from "@/db/database";
 import type { Agent } from "@/lib/access/caller";
 import { queuedDirectives } from "@/lib/directives/read";
 import type { IngestReply } from "@/lib/protocol/events";
 import { settleRuns } from "@/lib/runs/log/settle";
 import { runUrl } from "@/lib/runs/read";
 import { type EventDraft, readEvent } from "./read-event";
-import type { Item } from "./split-body";
+import { SLICE_READ_MS, sliceSize } from "./slice";
+import { type Item, parseItem } from "./split-body";
 import { storeEvents } from "./store-events";
+import { takeTurn } from "./take-turn";
 
-/** The embedded database runs on this thread, so a decision waits for as long as one slice takes. */
-const SLICE_EVENTS = { embedded: 100, postgres: 250 };
-/** A slice of large events is closed early: reading them is the best measure of what storing them will cost. */
-const SLICE_READ_MS = 20;
 const MAX_WARNINGS = 20;
 
 /** Stores a batch in slices, yielding between them. A bad event is reported and never sinks the rest. */
@@ -29,7 +26,7 @@ export async function ingestEvents(agent: Agent, items: Item[]): Promise<IngestR
     const drafts: EventDraft[] = [];
     const readUntil = performance.now() + SLICE_READ_MS;
     do {
-      const item = items[index] ?? { value: null };
+      const item = parseItem(items[index] ?? { value: null });
       const reading = "error" in item ? item : readEvent(item.value, receivedAt, index);
       if ("error" in reading) rejected.push({ index, error: reading.error });
       else {
@@ -38,10 +35,10 @@ export async function ingestEvents(agent: Agent, items: Item[]): Promise<IngestR
         for (const warning of reading.warnings) warnings.add(warning);
       }
       index += 1;
-    } while (index < items.length && drafts.length < SLICE_EVENTS[database().kind] && performance.now() < readUntil);
+    } while (index < items.length && drafts.length < sliceSize() && performance.now() < readUntil);
     if (drafts.length === 0) continue;
 
-    const stored = await storeEvents(agent.projectId, drafts);
+    const stored = await takeTurn(agent, () => storeEvents(agent.projectId, drafts));
     accepted += stored.accepted;
     for (const { key, id } of stored.runs) runIds.set(key, id);
     for (const id of stored.unsettled) unsettled.add(id);

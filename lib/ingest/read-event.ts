@@ -26,6 +26,8 @@ const SCHEMAS = new Map<unknown, z.ZodType>(knownEvent.options.map((schema) => [
 /** These tie events together. Masking them could merge two runs or two calls. */
 const IDENTIFIERS = new Set(["run", "type", "id", "call", "of", "parent"]);
 
+export const TOO_DEEP = `The event is nested more than ${LIMITS.nesting} levels deep.`;
+
 export type EventDraft = Omit<EventEntry, "n">;
 export type Reading = { draft: EventDraft; warnings: string[] } | { error: string };
 
@@ -50,8 +52,7 @@ function withTextIds(event: JsonObject): JsonObject {
 /** Checks one event and makes it safe to store. `index` is its place in the body. */
 export function readEvent(value: unknown, receivedAt: number, index: number): Reading {
   if (!isObject(value)) return { error: "An event must be a JSON object with `run` and `type`." };
-  if (isDeeperThan(value, LIMITS.nesting))
-    return { error: `The event is nested more than ${LIMITS.nesting} levels deep.` };
+  if (isDeeperThan(value, LIMITS.nesting)) return { error: TOO_DEEP };
   const known = SCHEMAS.get(value.type);
   const spelled = withTextIds(respell(value, known ?? anyEvent) as JsonObject);
   const checked = (known ?? anyEvent).safeParse(spelled, { reportInput: true });

@@ -3,6 +3,7 @@ import { alias } from "drizzle-orm/pg-core";
 import { type Db, db } from "@/db/database";
 import { projects } from "@/db/schema/access";
 import { dismissals, findings, runs } from "@/db/schema/runs";
+import { formerRuns } from "@/db/schema/traces";
 import { amongIds, isId } from "@/db/sql";
 import type { Caller } from "@/lib/access/caller";
 import { newRunState } from "@/lib/diagnosis/state";
@@ -84,17 +85,22 @@ export async function selectRuns(caller: Caller, query: RunQuery): Promise<{ run
   });
 }
 
+/** The run with this id, or the one that it was merged into. */
+const knownAs = (id: string) =>
+  sql`${runs.id} = coalesce((select run_id from ${formerRuns} as former where former.id = ${id}::uuid), ${id}::uuid)`;
+
 export async function getRun(caller: Caller, id: string, from?: Db): Promise<Run | null> {
   if (!isId(id)) return null;
-  const [row] = await selectRuns(caller, { where: eq(runs.id, id), limit: 1, from });
+  const [row] = await selectRuns(caller, { where: knownAs(id), limit: 1, from });
   return row?.run ?? null;
 }
 
-export async function runExists(caller: Caller, id: string): Promise<boolean> {
-  if (!isId(id)) return false;
-  const rows = await db()
-    .select({ one: sql`1` })
+/** The id that a run has now, or null if the caller can see no such run. */
+export async function currentRunId(caller: Caller, id: string): Promise<string | null> {
+  if (!isId(id)) return null;
+  const [run] = await db()
+    .select({ id: runs.id })
     .from(runs)
-    .where(and(eq(runs.id, id), visibleTo(caller)));
-  return rows.length > 0;
+    .where(and(knownAs(id), visibleTo(caller)));
+  return run?.id ?? null;
 }

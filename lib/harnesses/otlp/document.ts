@@ -16,6 +16,9 @@ const LEVELS = {
   logs: [["resourceLogs"], ["scopeLogs", "instrumentationLibraryLogs"], ["logRecords"]],
 } as const;
 
+/** What a document starts with when it went to the wrong path, or kept protobuf's own spelling. */
+const LISTS = ["resourceSpans", "batches", "resourceLogs", "resourceMetrics", "resource_spans", "resource_logs"];
+
 const under = (parent: JsonObject, names: readonly string[]) => names.flatMap((name) => objectsOf(parent[name]));
 
 /** Tempo's newer API wraps the document in `trace`. */
@@ -24,6 +27,13 @@ const documentsOf = (value: unknown) =>
 
 export function isTracesDocument(value: unknown): boolean {
   return documentsOf(value).some((document) => LEVELS.traces[0].some((name) => Array.isArray(document[name])));
+}
+
+/** Whether this can be an export of the signal. One with no data is, and unknown fields do not matter. */
+export function isDocument(value: unknown, signal: Signal): boolean {
+  if (!isObject(value)) return Array.isArray(value) && value.every(isObject);
+  const own: readonly string[] = LEVELS[signal][0];
+  return LISTS.every((name) => (value[name] ?? null) === null || (own.includes(name) && Array.isArray(value[name])));
 }
 
 /** The records of one document, or of an array of them. */

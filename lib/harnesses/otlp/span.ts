@@ -33,6 +33,8 @@ export interface Span {
 export type Origin = Pick<Span, "scope" | "resource">;
 
 const ENTRY_KINDS = new Set<unknown>([2, 5, "SPAN_KIND_SERVER", "SPAN_KIND_CONSUMER"]);
+/** SDKs keep 128 unless told otherwise. */
+const MAX_EVENTS = 1000;
 const PARENT_IS_REMOTE = 0x200;
 const YEAR_10000 = 253_402_300_800_000;
 
@@ -104,11 +106,13 @@ export function readSpan(raw: JsonObject, origin: Origin): Span | { error: strin
     end,
     error: status.code === 2 || status.code === "STATUS_CODE_ERROR" ? (textOf(status.message) ?? "") : undefined,
     attributes: readAttributes(raw.attributes),
-    events: objectsOf(raw.events).map((event) => ({
-      name: textOf(event.name) ?? "",
-      at: readTime(event.timeUnixNano),
-      attributes: readAttributes(event.attributes),
-    })),
+    events: objectsOf(raw.events)
+      .slice(-MAX_EVENTS)
+      .map((event) => ({
+        name: textOf(event.name) ?? "",
+        at: readTime(event.timeUnixNano),
+        attributes: readAttributes(event.attributes),
+      })),
     ...origin,
   };
 }

@@ -1,0 +1,4 @@
+import { otlpRoute } from "@/lib/ingest/otlp/otlp-route";
+import { otlpOperations } from "@/lib/protocol/operations/otlp";
+
+export const POST = otlpRoute(otlpOperations.exportLogs, "logs");

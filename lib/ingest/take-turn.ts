@@ -1,0 +1,28 @@
+import type { Agent } from "@/lib/access/caller";
+
+/** One fewer than ingest has connections, so that another token's events never wait behind a flood. */
+const AT_ONCE = 3;
+
+interface Line {
+  running: number;
+  waiting: (() => void)[];
+}
+
+const shared = globalThis as { loopwatchLines?: Map<string, Line> };
+shared.loopwatchLines ??= new Map();
+const lines = shared.loopwatchLines;
+
+/** Runs one slice of a token's work once its earlier ones leave room. */
+export async function takeTurn<T>({ tokenId }: Agent, work: () => Promise<T>): Promise<T> {
+  const line = lines.get(tokenId) ?? { running: 0, waiting: [] };
+  lines.set(tokenId, line);
+  if (line.running < AT_ONCE) line.running += 1;
+  else await new Promise<void>((resolve) => line.waiting.push(resolve));
+  try {
+    return await work();
+  } finally {
+    const next = line.waiting.shift();
+    if (next) next();
+    else if (--line.running === 0) lines.delete(tokenId);
+  }
+}

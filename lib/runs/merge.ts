@@ -1,0 +1,122 @@
+import { type SQL, sql } from "drizzle-orm";
+import { outbox } from "@/db/schema/outbox";
+import { directives, requests } from "@/db/schema/requests";
+import { dismissals, runLog, runs } from "@/db/schema/runs";
+import { formerRuns } from "@/db/schema/traces";
+import { amongIds, records, rowsOf } from "@/db/sql";
+import type { Tx } from "@/db/transact";
+import type { Advance } from "./log/append";
+
+/** Entries that belong in another run: those whose id starts with `prefix`, which may be empty. */
+export interface Move {
+  from: Advance;
+  to: Advance;
+  prefix: string;
+}
+
+const listed = (moves: Move[]) =>
+  records(
+    moves.map(({ from, to, prefix }) => ({ source: from.run.id, target: to.run.id, prefix, base: to.run.arrivals })),
+    "move",
+    "source uuid, target uuid, prefix text, base int",
+  );
+
+/** Makes the fold go back to before `at` and read the log from there. */
+function refoldFrom(advance: Advance, at: number): void {
+  advance.run.behind = true;
+  advance.superseded.push({ at, seq: -Number.MAX_VALUE, n: 0 });
+}
+
+/** The entries never pass through this process, so a long run costs no memory. */
+async function moveEntries(tx: Tx, moves: Move[], list: SQL): Promise<void> {
+  const moved = await rowsOf<{ source: string; target: string; first: number; last: number; n: number }>(
+    tx,
+    // That a run went quiet, or was closed, says nothing of the run that it joins.
+    sql`with taken as (
+          delete from ${runLog} as log using ${list}
+          where log.run_id = move.source and starts_with(log.id, move.prefix)
+            and (log.origin = 'event' or log.type not in ('clock', 'run.closed'))
+          returning log.*, move.target, move.base),
+        numbered as (
+          select *, (base + row_number() over (partition by target order by n))::int as new_n from taken),
+        added as (
+          insert into ${runLog} (run_id, id, at, seq, n, received_at, origin, type, supersede_key, superseded, body)
+          select target, id, at, seq, new_n, received_at, origin, type, supersede_key, superseded, body from numbered
+          on conflict do nothing)
+        select run_id as source, target, min(at) as first, max(at) as last, max(new_n) as n
+        from numbered group by run_id, target`,
+  );
+  const byPair = new Map(moves.map((move) => [`${move.from.run.id} ${move.to.run.id}`, move]));
+  for (const { source, target, first, last, n } of moved) {
+    const move = byPair.get(`${source} ${target}`);
+    if (!move) continue;
+    const { run } = move.to;
+    run.arrivals = Math.max(run.arrivals, n);
+    if (last > run.tailAt) [run.tailAt, run.tailSeq] = [last, 0];
+    refoldFrom(move.from, first);
+    refoldFrom(move.to, first);
+  }
+}
+
+/** Both runs may have been told of the same call. */
+async function supersedeRepeats(tx: Tx, moves: Move[], list: SQL): Promise<void> {
+  const marked = await rowsOf<{ run_id: string; at: number }>(
+    tx,
+    sql`update ${runLog} as log set superseded = true
+        from (select distinct moved.run_id, moved.supersede_key as key from ${list}
+              join ${runLog} as moved on moved.run_id = move.target and moved.n > move.base
+              where moved.supersede_key is not null and not moved.superseded) as call,
+        lateral (select id from ${runLog} where run_id = call.run_id and supersede_key = call.key and not superseded
+                 order by at desc, seq desc, n desc offset 1) as older
+        where log.run_id = call.run_id and log.id = older.id
+        returning log.run_id, log.at`,
+  );
+  const targets = new Map(moves.map(({ to }) => [to.run.id, to]));
+  for (const { run_id, at } of marked) {
+    const target = targets.get(run_id);
+    if (target) refoldFrom(target, at);
+  }
+}
+
+/** Hands over all that points at these runs, and leaves their ids to lead to the runs that they joined. */
+async function dissolve(tx: Tx, moves: Move[]): Promise<void> {
+  const move = listed(moves);
+  await tx.execute(sql`
+    with asked as (
+      update ${requests} as request set run_id = move.target,
+        key = case when exists (select from ${requests} where run_id = move.target and key = request.key)
+                   then null else request.key end
+      from ${move} where request.run_id = move.source),
+    directed as (update ${directives} set run_id = move.target from ${move} where run_id = move.source),
+    noticed as (update ${outbox} set run_id = move.target from ${move} where run_id = move.source),
+    dismissed as (
+      insert into ${dismissals} (run_id, reason, cause)
+      select move.target, reason, cause from ${dismissals} join ${move} on run_id = move.source on conflict do nothing),
+    adopted as (update ${runs} set parent_id = nullif(move.target, id) from ${move} where parent_id = move.source),
+    forwarded as (update ${formerRuns} set run_id = move.target from ${move} where run_id = move.source)
+    insert into ${formerRuns} (id, run_id) select source, target from ${move}`);
+  const ids = moves.map(({ from }) => from.run.id);
+  await tx.delete(runs).where(amongIds(runs.id, ids));
+}
+
+/**
+ * Moves entries between runs that this transaction has locked. A run that is left with no events and no requests is
+ * dissolved, unless its key is among those `inUse`. Gives the runs that were.
+ */
+export async function mergeRuns(tx: Tx, moves: Move[], inUse: ReadonlySet<string>): Promise<Set<Advance>> {
+  if (moves.length === 0) return new Set();
+  // Listed before the move, while `base` is still the last number that each target had given out.
+  const list = listed(moves);
+  await moveEntries(tx, moves, list);
+  await supersedeRepeats(tx, moves, list);
+  const kept = await rowsOf<{ source: string }>(
+    tx,
+    sql`select source from ${list}
+        where exists (select from ${runLog} where run_id = move.source and type not in ('clock', 'run.closed'))`,
+  );
+  const keptIds = new Set(kept.map(({ source }) => source));
+  const empty = moves.filter(({ from: { run } }) => !keptIds.has(run.id) && !inUse.has(run.key));
+  const bySource = new Map(empty.map((move) => [move.from, move]));
+  if (bySource.size > 0) await dissolve(tx, [...bySource.values()]);
+  return new Set(bySource.keys());
+}
