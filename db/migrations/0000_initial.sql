@@ -290,6 +290,19 @@ CREATE TABLE "loopwatch"."schedules" (
 	CONSTRAINT "schedules_projectId_task_cron_timeZone_unique" UNIQUE("project_id","task","cron","time_zone")
 );
 --> statement-breakpoint
+CREATE TABLE "loopwatch"."former_runs" (
+	"id" uuid PRIMARY KEY NOT NULL,
+	"run_id" uuid NOT NULL
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."traces" (
+	"project_id" uuid NOT NULL,
+	"id" text NOT NULL,
+	"memory" json,
+	"heard_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	CONSTRAINT "traces_project_id_id_pk" PRIMARY KEY("project_id","id")
+);
+--> statement-breakpoint
 ALTER TABLE "loopwatch"."invitations" ADD CONSTRAINT "invitations_invited_by_people_id_fk" FOREIGN KEY ("invited_by") REFERENCES "loopwatch"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."sessions" ADD CONSTRAINT "sessions_person_id_people_id_fk" FOREIGN KEY ("person_id") REFERENCES "loopwatch"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."tokens" ADD CONSTRAINT "tokens_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -314,6 +327,8 @@ ALTER TABLE "loopwatch"."time_spans" ADD CONSTRAINT "time_spans_run_id_runs_id_f
 ALTER TABLE "loopwatch"."verdicts" ADD CONSTRAINT "verdicts_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."lapses" ADD CONSTRAINT "lapses_schedule_id_schedules_id_fk" FOREIGN KEY ("schedule_id") REFERENCES "loopwatch"."schedules"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."schedules" ADD CONSTRAINT "schedules_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."former_runs" ADD CONSTRAINT "former_runs_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."traces" ADD CONSTRAINT "traces_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 CREATE INDEX "sign_in_attempts_resets_at_index" ON "loopwatch"."sign_in_attempts" USING btree ("resets_at");--> statement-breakpoint
 CREATE INDEX "audit_details_run_id_index" ON "loopwatch"."audit_details" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "audit_entries_subject_index" ON "loopwatch"."audit_entries" USING btree ("subject");--> statement-breakpoint
@@ -345,4 +360,6 @@ CREATE INDEX "time_spans_run_id_position_index" ON "loopwatch"."time_spans" USIN
 CREATE INDEX "time_spans_ended_at_index" ON "loopwatch"."time_spans" USING btree ("ended_at");--> statement-breakpoint
 CREATE INDEX "verdicts_at_index" ON "loopwatch"."verdicts" USING btree ("at");--> statement-breakpoint
 CREATE INDEX "lapses_schedule_id_index" ON "loopwatch"."lapses" USING btree ("schedule_id");--> statement-breakpoint
-CREATE UNIQUE INDEX "lapses_uncleared_index" ON "loopwatch"."lapses" USING btree ("schedule_id","kind") WHERE cleared_at is null;
+CREATE UNIQUE INDEX "lapses_uncleared_index" ON "loopwatch"."lapses" USING btree ("schedule_id","kind") WHERE cleared_at is null;--> statement-breakpoint
+CREATE INDEX "former_runs_run_id_index" ON "loopwatch"."former_runs" USING btree ("run_id");--> statement-breakpoint
+CREATE INDEX "traces_heard_at_index" ON "loopwatch"."traces" USING btree ("heard_at");

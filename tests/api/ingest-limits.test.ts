@@ -77,13 +77,13 @@ test("a runaway token gets 429 and recovers, while another token is served", asy
   const beat = { run, type: "heartbeat" };
   const refused = await until(async () => {
     const reply = await runaway.post("events", Array(500).fill({ type: "nameless" }));
-    return reply.status === 429 && reply;
+    return reply.status === 429 ? reply : null;
   });
   expect(refused).toMatchObject({
     body: { code: "rate_limited", detail: expect.stringContaining("200 events a second") },
   });
   expect((await other.post("events", beat)).status).toBe(200);
-  const wait = Number(refused && refused.headers.get("retry-after"));
+  const wait = Number(refused.headers.get("retry-after"));
   expect([1, 2, 3]).toContain(wait);
   await sleep(wait * 1000);
   await until(async () => (await runaway.post("events", beat)).status === 200);
