@@ -6,8 +6,6 @@ import "./globals.css";
 export const dynamic = "force-dynamic";
 
 export const metadata: Metadata = {
-  title: { default: "Loopwatch", template: "%s · Loopwatch" },
-  icons: { icon: "/icon.svg" },
   robots: { index: false },
 };
 
@@ -23,6 +21,9 @@ export const viewport: Viewport = {
 export default function RootLayout({ children }: { children: ReactNode }) {
   return (
     <html lang="en">
+      <head>
+        <link rel="icon" href="/icon.svg" />
+      </head>
       <body>{children}</body>
     </html>
   );

@@ -21,8 +21,6 @@ import { param, type SearchParams } from "@/lib/protocol/present/timeline-query"
 import { headline, type Trouble } from "@/lib/protocol/present/triage";
 import { readNow } from "@/lib/screens/now";
 
-export const metadata = { title: "Now" };
-
 const VISIT_COOKIE = "loopwatch.visited";
 
 const cardsUnder = (title: string, cards: ReactNode[]) => cards.length > 0 && <Section title={title}>{cards}</Section>;

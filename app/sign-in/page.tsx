@@ -7,8 +7,6 @@ import { currentPerson } from "@/lib/access/require-person";
 import { localPath } from "@/lib/protocol/present/local-path";
 import { param, type SearchParams } from "@/lib/protocol/present/timeline-query";
 
-export const metadata = { title: "Sign in" };
-
 export default async function SignInPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
   const next = localPath(param((await searchParams).next));
   if (await currentPerson()) redirect(next);

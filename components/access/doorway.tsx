@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 import { Logo } from "@/components/shell/logo";
 import { Card } from "@/components/ui/card";
+import { TabTitle } from "@/components/ui/tab-title";
 
 /** The frame of a page outside the app's shell. */
 export function Doorway({ title, footer, children }: { title: string; footer?: ReactNode; children: ReactNode }) {
   return (
     <main className="mx-auto flex min-h-dvh max-w-sm flex-col justify-center gap-5 px-4 py-8">
+      <TabTitle>{title}</TabTitle>
       <Logo />
       <Card className="space-y-4 p-5">
         <h1 className="font-bold text-2xl leading-tight tracking-tight">{title}</h1>

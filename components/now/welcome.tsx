@@ -31,7 +31,7 @@ export function Welcome({ viewerRole, project }: { viewerRole: Role; project: st
           <p>Then run your own agent until its checks pass.</p>
           <CodeBlock copy={LOOP}>{LOOP}</CodeBlock>
           <p className="text-muted text-sm">
-            Command not found? In Loopwatch's folder, put <code className="font-mono">npx</code> in front.
+            Command not found? In Loopwatch's folder, put <code className="font-mono text-ink">npx</code> in front.
           </p>
         </Card>
       </Section>

@@ -40,7 +40,7 @@ export function ApprovalBar({ requestId, shown, danger, preview, editable, outco
   return (
     <ActionBar>
       <ErrorText>{!editing && error}</ErrorText>
-      <div className="flex flex-col gap-2 lg:grid lg:grid-cols-[6fr_5fr] lg:items-end lg:gap-8">
+      <div className="mb-0 flex flex-col gap-2 lg:grid lg:grid-cols-[6fr_5fr] lg:items-end lg:gap-8">
         <TextArea
           label="Note for the agent"
           hideLabel

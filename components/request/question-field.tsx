@@ -48,7 +48,7 @@ export function QuestionField({ question, hideText, reply, onChange }: Props) {
             <span className="font-semibold">
               <Words max={Infinity}>{label}</Words>
             </span>
-            {recommended && <span className="text-ask text-sm"> · the agent recommends this</span>}
+            {recommended && <span className="text-ask text-sm"> · recommended</span>}
             <span className="block text-muted text-sm">
               <Words max={Infinity}>{description ?? ""}</Words>
             </span>

@@ -92,7 +92,7 @@ export function RequestBody({ request, action, danger, lastWords, canAnswer, now
             action.parts.length > 0 &&
             action.tool && (
               <span>
-                <Exact>{action.tool}</Exact>
+                with the tool <Exact>{action.tool}</Exact>
               </span>
             )
           }

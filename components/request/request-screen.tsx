@@ -10,6 +10,7 @@ import { Panes } from "@/components/ui/panes";
 import { Section } from "@/components/ui/section";
 import { StatusLabel } from "@/components/ui/status-label";
 import { presentAction } from "@/lib/protocol/present/action";
+import { plainText } from "@/lib/protocol/present/agent-text";
 import { dangerOf } from "@/lib/protocol/present/danger";
 import { fitsCard, outcomeOf, waitOf } from "@/lib/protocol/present/request";
 import { asShown, placeOf, runLines } from "@/lib/protocol/present/run";
@@ -61,6 +62,7 @@ export function RequestScreen({ request, run, nextId, canDecide, now }: Props) {
   const page = (
     <>
       <PageHeader
+        tabTitle={clip(plainText(request.title), 80)}
         back={{ href: "/", label: "Now" }}
         title={
           <span className={request.title.length > 120 ? "block text-lg leading-snug" : undefined}>

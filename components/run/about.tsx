@@ -84,7 +84,7 @@ export function About({ run, children }: { run: Run; children: React.ReactNode }
               </div>
             ))}
         </dl>
-        {children}
+        {children && <div>{children}</div>}
       </Card>
     </Section>
   );

@@ -1,10 +1,10 @@
-import { Exact, Words } from "@/components/agent-text/text";
+import { Exact, Sentence } from "@/components/agent-text/text";
 import { CardList, Row } from "@/components/ui/card";
 import { LocalTime } from "@/components/ui/local-time";
 import { Section } from "@/components/ui/section";
 import type { Directive } from "@/lib/protocol/directives";
 import type { Run } from "@/lib/protocol/runs";
-import { formatDuration } from "@/lib/protocol/text";
+import { clip, formatDuration } from "@/lib/protocol/text";
 import { DirectiveLine } from "./directive-line";
 
 /** What the run is doing or last said, and what people have told it. */
@@ -28,7 +28,7 @@ export function Latest({ run, directives, now }: { run: Run; directives: Directi
           <Row>
             <p className="text-muted text-xs">In its own words</p>
             <p className="whitespace-pre-line">
-              <Words max={600}>{words}</Words>
+              <Sentence>{clip(words, 600)}</Sentence>
             </p>
           </Row>
         )}

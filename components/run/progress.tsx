@@ -24,7 +24,9 @@ interface Props {
 export function Progress({ run, verdicts, earlier, isLatest }: Props) {
   const line = progressLine(run);
   const { series, seriesLabel } = run.progress;
-  const aligned = isLatest && earlier === null && series.length === verdicts.length && /^fail/i.test(seriesLabel ?? "");
+  // The chart stands over the grid's columns when the two count the same rounds.
+  const oneTrack = verdicts.every(({ derived, subject }) => !derived && subject === null);
+  const aligned = isLatest && oneTrack && series.length === verdicts.at(-1)?.round && /^fail/i.test(seriesLabel ?? "");
   const newestFirst = verdicts.toReversed();
   const rest = newestFirst.slice(OPEN_ROUNDS);
   return (
@@ -45,7 +47,13 @@ export function Progress({ run, verdicts, earlier, isLatest }: Props) {
               </figcaption>
             </figure>
           )}
-          {verdicts.length > 0 && <VerdictGrid verdicts={verdicts} series={aligned ? series : null} tone={line.tone} />}
+          {verdicts.length > 0 && (
+            <VerdictGrid
+              verdicts={verdicts}
+              series={aligned ? series.slice(-verdicts.length) : null}
+              tone={line.tone}
+            />
+          )}
           {(earlier !== null || !isLatest) && (
             <div className="-mb-2 flex justify-between">
               {earlier === null ? (

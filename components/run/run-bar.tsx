@@ -17,16 +17,16 @@ export function RunBar({ run, directives }: { run: Run; directives: Directive[] 
     ({ kind, status }) => (kind === "pause" || kind === "resume") && status !== "declined" && status !== "cancelled",
   );
   return (
-    <ActionBar>
-      <div className="flex flex-col gap-2 lg:flex-row lg:items-center lg:justify-end">
-        <p role="status" className="flex-1 text-ask text-sm empty:hidden">
+    <ActionBar narrow>
+      <div className="flex flex-col gap-2">
+        <p role="status" className="text-ask text-sm empty:hidden">
           {queued.length > 0 &&
             `Queued until the harness confirms: ${queued
               .map(({ kind }) => kind)
               .toReversed()
               .join(", ")}`}
         </p>
-        <div className="grid grid-cols-[2fr_2fr_3fr] gap-2 lg:w-md">
+        <div className="grid grid-cols-[2fr_2fr_3fr] gap-2">
           <StopButton {...targetOf(run)} />
           <PauseButton
             runId={run.id}

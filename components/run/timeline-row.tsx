@@ -19,7 +19,7 @@ import { Sentence, Words } from "@/components/agent-text/text";
 import { ButtonLink } from "@/components/ui/button";
 import { LocalTime } from "@/components/ui/local-time";
 import { presentAction } from "@/lib/protocol/present/action";
-import type { Repeat } from "@/lib/protocol/present/fold-repeats";
+import { gistOf, type Repeat } from "@/lib/protocol/present/fold-repeats";
 import type { Item } from "@/lib/protocol/present/timeline";
 import { timelineLink } from "@/lib/protocol/present/timeline-query";
 import { clip } from "@/lib/protocol/text";
@@ -92,7 +92,9 @@ export function ItemRow({ runId, item, view }: ItemProps) {
 export function RepeatRow({ runId, repeat: { items, period, times } }: { runId: string; repeat: Repeat }) {
   const cycle = items.slice(0, period);
   const failed = cycle.some((item) => item.failed);
-  const titles = cycle.map(({ title }, at) => (at === 0 ? title : title.charAt(0).toLowerCase() + title.slice(1)));
+  const titles = cycle
+    .map(gistOf)
+    .map((title, at) => (at === 0 ? title : title.charAt(0).toLowerCase() + title.slice(1)));
   return (
     <details>
       <summary className={`${LINE} hover:bg-page`}>

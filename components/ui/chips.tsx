@@ -20,7 +20,7 @@ export function Chips({
           aria-current={current || undefined}
           className="group flex min-h-11 items-center rounded-full"
         >
-          <span className="rounded-full border border-line bg-card px-3 py-1.5 text-sm group-hover:border-edge group-aria-[current]:border-ink group-aria-[current]:bg-ink group-aria-[current]:text-page">
+          <span className="rounded-full border border-line bg-card px-2.5 py-1.5 text-sm group-hover:border-edge group-aria-[current]:border-ink group-aria-[current]:bg-ink group-aria-[current]:text-page">
             {label}
           </span>
           <LinkPending />

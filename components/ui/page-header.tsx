@@ -2,9 +2,12 @@ import { ChevronLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { LiveStatus } from "@/components/shell/live";
 import { ButtonLink } from "./button";
+import { TabTitle } from "./tab-title";
 
 interface Props {
   title: ReactNode;
+  /** For the browser's tab, when `title` is more than text. */
+  tabTitle?: string;
   /** A line under the title. */
   description?: ReactNode;
   back?: { href: string; label: string };
@@ -14,9 +17,10 @@ interface Props {
   action?: ReactNode;
 }
 
-export function PageHeader({ title, description, back, above, action }: Props) {
+export function PageHeader({ title, tabTitle, description, back, above, action }: Props) {
   return (
     <header className="mb-5">
+      <TabTitle>{tabTitle ?? (typeof title === "string" ? title : "Review")}</TabTitle>
       <div className="flex min-h-11 items-center justify-between gap-3 text-muted text-sm">
         {back ? (
           <ButtonLink variant="quiet" href={back.href} data-shortcut="u" className="-ml-1 min-w-0 pr-2">

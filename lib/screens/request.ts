@@ -1,12 +1,11 @@
 import { and, eq, ne } from "drizzle-orm";
-import { cache } from "react";
 import { requests } from "@/db/schema/requests";
 import type { Person } from "@/lib/access/caller";
 import { findRequest, selectRequests } from "@/lib/requests/read";
 import { getRun } from "@/lib/runs/read";
 
-/** A request with its run, and the one that has waited longest besides. Cached, since the page's title reads it too. */
-export const readRequestScreen = cache(async (person: Person, id: string) => {
+/** A request with its run, and the one that has waited longest besides. */
+export async function readRequestScreen(person: Person, id: string) {
   const found = await findRequest(person, id);
   if (!found) return null;
   const [run, [next]] = await Promise.all([
@@ -14,4 +13,4 @@ export const readRequestScreen = cache(async (person: Person, id: string) => {
     selectRequests(person, { where: and(eq(requests.status, "pending"), ne(requests.id, id)), limit: 1 }),
   ]);
   return run && { request: found.request, run, nextId: next?.request.id ?? null, now: Date.now() };
-});
+}

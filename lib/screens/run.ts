@@ -1,5 +1,4 @@
 import { and, desc, eq, lte } from "drizzle-orm";
-import { cache } from "react";
 import { db } from "@/db/database";
 import { directives, requests } from "@/db/schema/requests";
 import { runLog, runs, verdicts } from "@/db/schema/runs";
@@ -12,9 +11,6 @@ import { getRun, selectRuns } from "@/lib/runs/read";
 import { latestDirectives } from "./directives";
 
 const SHOWN = { rounds: 8, requests: 10, directives: 5, children: 20, effects: 20 };
-
-/** Cached, since the page's title reads it too. */
-export const readRun = cache((person: Person, id: string) => getRun(person, id));
 
 /** A page of verdicts that ends at a place in the log, and where the page before it ends. */
 async function readRounds(runId: string, upTo: number | undefined) {

@@ -29,7 +29,10 @@ export const launchBrowser = () =>
 export async function openPage(browser: Browser, url: string, options: BrowserContextOptions = PHONE) {
   const page = await (await browser.newContext({ baseURL: url, ...options })).newPage();
   const errors: string[] = [];
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on(
+    "console",
+    (message) => message.type() === "error" && errors.push(`${message.text()} ${message.location().url}`),
+  );
   page.on("pageerror", (error) => errors.push(error.message));
   return { page, errors };
 }

@@ -12,8 +12,6 @@ import { param, type SearchParams } from "@/lib/protocol/present/timeline-query"
 import type { RunStateName } from "@/lib/protocol/runs";
 import { listRuns } from "@/lib/runs/list";
 
-export const metadata = { title: "History" };
-
 const PAGE = 30;
 const FILTERS: { label: string; state?: RunStateName }[] = [
   { label: "All" },

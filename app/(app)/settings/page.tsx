@@ -5,8 +5,6 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
 import { requirePerson } from "@/lib/access/require-person";
 
-export const metadata = { title: "Settings" };
-
 const MAY = {
   viewer: "Viewer: you can see everything, and change nothing.",
   reviewer: "Reviewer: you can decide requests and direct runs.",

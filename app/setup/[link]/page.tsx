@@ -5,8 +5,6 @@ import { ButtonLink } from "@/components/ui/button";
 import { readLink } from "@/lib/access/links";
 import { MIN_PASSWORD_LENGTH } from "@/lib/protocol/access";
 
-export const metadata = { title: "Set up" };
-
 export default async function SetupPage({ params }: { params: Promise<{ link: string }> }) {
   const { link } = await params;
   const offer = await readLink(link);

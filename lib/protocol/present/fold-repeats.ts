@@ -7,14 +7,18 @@ export interface Repeat {
   times: number;
 }
 
-const MAX_PERIOD = 5;
+const MAX_PERIOD = 8;
+
+/** One iteration is like the next, whatever its number. */
+export const gistOf = ({ kind, title }: Item) =>
+  kind === "life" ? title.replace(/^Iteration \d+$/, "New iteration") : title;
 
 /** What people said or decided is never folded away. */
 const alike = (a?: Item, b?: Item) =>
   a &&
   b &&
   a.kind !== "person" &&
-  a.title === b.title &&
+  gistOf(a) === gistOf(b) &&
   a.failed === b.failed &&
   (a.kind !== "message" || a.note === b.note);
 

@@ -16,7 +16,7 @@ export interface RunLine extends Status {
 export const formatUsd = (usd: number) =>
   usd > 0 && usd < 0.005 ? "<$0.01" : usd.toLocaleString("en-US", { style: "currency", currency: "USD" });
 
-export const ago = (at: string, now: number) => `${formatDuration(now - Date.parse(at))} ago`;
+export const ago = (at: string, now: number) => `${formatDuration(now - Date.parse(at))} ago`.replaceAll(" ", "\u00a0");
 
 /** Open findings that nobody dismissed, the gravest first. */
 export const liveFindings = (run: Run): Finding[] =>
@@ -76,7 +76,7 @@ const TRENDS: Record<Trend, Status> = {
   flat: { tone: "warn", label: "Flat" },
   regressing: { tone: "bad", label: "Regressing" },
   oscillating: { tone: "warn", label: "Oscillating" },
-  unknown: { tone: "muted", label: "Progress unknown" },
+  unknown: { tone: "muted", label: "Unknown" },
 };
 
 /** Where the checks stand. Green is for a verified run, or one still on its way there. */

@@ -17,25 +17,19 @@ import { Section } from "@/components/ui/section";
 import { StatusLabel } from "@/components/ui/status-label";
 import { requirePerson } from "@/lib/access/require-person";
 import { hasRole } from "@/lib/protocol/access";
-import { plainText } from "@/lib/protocol/present/agent-text";
 import { ago, liveFindings, placeOf, statusOf } from "@/lib/protocol/present/run";
 import { param, readTimelineQuery, type SearchParams } from "@/lib/protocol/present/timeline-query";
-import { clip } from "@/lib/protocol/text";
-import { readRun, readRunDetails } from "@/lib/screens/run";
+import { getRun } from "@/lib/runs/read";
+import { readRunDetails } from "@/lib/screens/run";
 import { readTimeline } from "@/lib/screens/timeline";
 
 type Props = { params: Promise<{ id: string }>; searchParams: Promise<SearchParams> };
 
 const PAST_FINDINGS = 10;
 
-export async function generateMetadata({ params }: Props) {
-  const run = await readRun(await requirePerson(), (await params).id);
-  return { title: clip(plainText(run?.title ?? "Not found"), 80) };
-}
-
 export default async function RunPage({ params, searchParams }: Props) {
   const person = await requirePerson();
-  const run = await readRun(person, (await params).id);
+  const run = await getRun(person, (await params).id);
   if (!run) notFound();
   const given = await searchParams;
   const query = readTimelineQuery(given);
@@ -102,6 +96,7 @@ export default async function RunPage({ params, searchParams }: Props) {
   return (
     <>
       <PageHeader
+        tabTitle={targetOf(run).title}
         back={parent ? { href: `/runs/${parent.id}`, label: targetOf(parent).title } : { href: "/", label: "Now" }}
         title={<Words max={200}>{run.title}</Words>}
         description={
