@@ -9,6 +9,13 @@ interface SettingsPage {
 }
 
 /** A page under app/(app)/settings is listed by adding it here. */
-const PAGES: SettingsPage[] = [];
+const PAGES: SettingsPage[] = [
+  { href: "/settings/rules", title: "Rules", about: "Standing decisions for matching approvals", role: "viewer" },
+  { href: "/settings/schedules", title: "Schedules", about: "Runs that are expected to start", role: "viewer" },
+  { href: "/settings/projects", title: "Projects", about: "Groups of runs", role: "owner" },
+  { href: "/settings/tokens", title: "Tokens", about: "How agents and scripts reach Loopwatch", role: "viewer" },
+  { href: "/settings/people", title: "People", about: "Who may see and decide", role: "viewer" },
+  { href: "/settings/account", title: "Account", about: "Your own sign-in", role: "viewer" },
+];
 
 export const settingsPagesFor = (role: Role) => PAGES.filter((page) => hasRole(role, page.role));

@@ -1,6 +1,6 @@
 "use client";
 
-import { Activity, History, Settings } from "lucide-react";
+import { Activity, ChartColumn, History, Settings } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { LinkPending } from "@/components/ui/link-pending";
@@ -9,6 +9,7 @@ import { Logo } from "./logo";
 const TABS = [
   { href: "/", label: "Now", Icon: Activity, shortcut: "n" },
   { href: "/history", label: "History", Icon: History, shortcut: "h" },
+  { href: "/insights", label: "Insights", Icon: ChartColumn, shortcut: "i" },
   { href: "/settings", label: "Settings", Icon: Settings, shortcut: "," },
 ];
 

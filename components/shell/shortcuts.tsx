@@ -10,7 +10,7 @@ const KEYS = [
   ["m", "Write a note"],
   ["s", "Steer the run"],
   ["u", "Back"],
-  ["n  h  ,", "Now, History, Settings"],
+  ["n h i ,", "Now, History, Insights, Settings"],
   ["?", "This list"],
 ];
 

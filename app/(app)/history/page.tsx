@@ -41,7 +41,11 @@ export default async function HistoryPage({ searchParams }: { searchParams: Prom
   }));
   return (
     <div className="max-w-3xl">
-      <PageHeader title="History" description="Every run, the most recently active first." />
+      <PageHeader
+        title="History"
+        description="Every run, the most recently active first."
+        action={<ButtonLink href="/history/audit">Audit log</ButtonLink>}
+      />
       <div className="-mt-2 space-y-2">
         <Chips label="State" choices={choices} />
         {items.length === 0 ? (
