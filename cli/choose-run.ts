@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { LIMITS } from "@/lib/protocol/limits";
 import { LoopwatchError } from "@/lib/sdk";
+import { callingRun } from "./hook/calling-run";
 
 export const newRunKey = (command: string) => `${command}-${randomUUID().slice(0, 13)}`;
 
-/** The run that a command was told to report to, or was called from. */
-export function existingRun(given: string | undefined): string | undefined {
+function namedRun(given: string | undefined): string | undefined {
   const key = given ?? (process.env.LOOPWATCH_RUN || undefined);
   if (key && key.length > LIMITS.nameChars) {
     throw new LoopwatchError("usage", `LOOPWATCH_RUN is longer than ${LIMITS.nameChars} characters.`);
@@ -13,10 +13,13 @@ export function existingRun(given: string | undefined): string | undefined {
   return key;
 }
 
-/** For a command that starts and finishes its run. Inside another such command it must not finish that one's run. */
+/** The run that a command was told to report to, or was called from. */
+export const existingRun = (given: string | undefined) => namedRun(given) ?? callingRun();
+
+/** For a command that starts and finishes its run. Inside another such command, or an agent, it must not finish that one's run. */
 export function runToOwn(command: string, given: string | undefined): { key: string; parent: string | undefined } {
-  const parent = process.env.LOOPWATCH_PARENT || undefined;
-  const key = existingRun(given);
+  const parent = process.env.LOOPWATCH_PARENT || callingRun();
+  const key = namedRun(given);
   return { key: key === undefined || key === parent ? newRunKey(command) : key, parent };
 }
 

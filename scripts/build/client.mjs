@@ -5,6 +5,12 @@ import { build } from "esbuild";
 /** @type {import("esbuild").BuildOptions} */
 const FOR_NODE = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 
+/**
+ * With `import()` turned into `require`, Node need not start its loader of ES modules.
+ * @type {import("esbuild").BuildOptions}
+ */
+const HOOK = { format: "cjs", supported: { "dynamic-import": false } };
+
 function buildTypes() {
   fs.rmSync("dist/types", { recursive: true, force: true });
   execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "scripts/build/tsconfig.sdk.json"], {
@@ -20,11 +26,19 @@ function buildTypes() {
   });
 }
 
-/** Builds the CLI, and the SDK with its types. */
+/** Builds the CLI, the hook, and the SDK with its types. */
 export async function buildClient() {
   const sdk = { ...FOR_NODE, entryPoints: ["lib/sdk/index.ts"] };
   await Promise.all([
     build({ ...FOR_NODE, entryPoints: ["cli/main.ts"], format: "cjs", outfile: "dist/cli.cjs" }),
+    // Harnesses start the hook at every step, so it is a small bundle of its own.
+    build({ ...FOR_NODE, ...HOOK, entryPoints: ["cli/hook/main.ts"], outfile: "dist/loopwatch-hook.cjs" }),
+    build({
+      ...FOR_NODE,
+      entryPoints: ["cli/hook/opencode/plugin.ts"],
+      format: "esm",
+      outfile: "dist/opencode-plugin.mjs",
+    }),
     build({ ...sdk, format: "esm", outfile: "dist/sdk/index.mjs" }),
     build({ ...sdk, format: "cjs", outfile: "dist/sdk/index.cjs" }),
   ]);

@@ -1,0 +1,86 @@
+import { type Fields, fields, text } from "@/lib/harnesses/hooks/fields";
+import type { Api } from "./client";
+import type { Conversation } from "./conversation";
+
+/** The prompts for which a hook is waiting, each with its call. */
+const waiting = new Map<string, string | undefined>();
+
+async function asked(api: Api, conversation: Conversation, event: string, prompt: Fields, headless: boolean) {
+  const [id, call] = [String(prompt.id), text(fields(prompt.tool).callID)];
+  const known = conversation.calls.get(call ?? "");
+  if (headless) {
+    // `opencode run` is about to reject it. An approval covers what the person saw, not OpenCode's other concerns.
+    const covered = known?.approved && prompt.permission !== "external_directory" && prompt.permission !== "doom_loop";
+    if (covered) await api.replyToPermission(id, "once");
+    return;
+  }
+  waiting.set(id, call);
+  const told = await conversation.aside(event, { ...prompt, call, tool: known?.tool, input: known?.input });
+  if (!waiting.delete(id)) return;
+  if (told.kind === "allow") await api.replyToPermission(id, "once");
+  else if (told.kind === "answer") await api.answerQuestion(id, told.answers);
+  else if (told.kind === "halt") await api.abort(conversation.id);
+  else if (told.kind === "deny" && event === "permission.asked") await api.replyToPermission(id, "reject", told.text);
+  else if (told.kind === "deny") {
+    await api.dismissQuestion(id);
+    // A dismissal has no room for the note, and ends the turn.
+    await api.prompt(conversation.id, told.text ?? "", conversation.as);
+  }
+}
+
+async function turnEnded(api: Api, conversation: Conversation, headless: boolean) {
+  conversation.busy = false;
+  conversation.calls.clear();
+  const { error } = conversation;
+  let told = await (error ? conversation.inOrder("session.error", { error }) : conversation.whileIdle("session.idle"));
+  if (!told.kind && !headless && !conversation.parent) told = await conversation.whileIdle("listen", ["--listen"]);
+  if (told.kind === "continue") await api.prompt(conversation.id, told.text ?? "", conversation.as);
+}
+
+export async function onEvent(
+  api: Api,
+  conversation: Conversation,
+  type: string,
+  properties: Fields,
+  headless: boolean,
+) {
+  const [info, part, status] = [fields(properties.info), fields(properties.part), fields(properties.status)];
+  const request = String(properties.requestID);
+  switch (type) {
+    case "session.created":
+    case "session.updated":
+      if (text(info.parentID)) conversation.parent = { id: String(info.parentID), title: info.title };
+      return;
+    case "message.updated":
+      if (info.role === "assistant") conversation.records.push(info);
+      return;
+    case "message.part.updated": {
+      const { status: outcome, error } = fields(part.state);
+      if (outcome === "error") await conversation.inOrder("tool.error", { call: part.callID, error });
+      return;
+    }
+    case "permission.asked":
+    case "question.asked":
+      return asked(api, conversation, type, properties, headless);
+    case "permission.replied":
+    case "question.replied":
+    case "question.rejected": {
+      const call = waiting.get(request);
+      if (waiting.delete(request)) await conversation.inOrder("replied", { call });
+      return;
+    }
+    case "session.status":
+      if (status.type === "retry") await conversation.inOrder("session.retry", status);
+      return;
+    case "session.error":
+      conversation.error = properties.error;
+      return;
+    case "session.compacted":
+      conversation.error = undefined;
+      await conversation.inOrder(type);
+      return;
+    case "session.idle":
+      // It comes twice after an abort.
+      return conversation.busy ? turnEnded(api, conversation, headless) : undefined;
+  }
+}

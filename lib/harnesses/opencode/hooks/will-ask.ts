@@ -1,0 +1,37 @@
+import { relative, resolve } from "node:path";
+import { splitShell } from "@/lib/diagnosis/steps/split-shell";
+import { commandOf, fields, pathOf, text } from "../../hooks/fields";
+
+export type Rule = { permission: string; pattern: string; action: string };
+
+const EDITS = ["edit", "write", "apply_patch", "multiedit"];
+
+/** `*` stands for any text, and a last ` *` for nothing too. */
+function matches(pattern: string, value: string): boolean {
+  if (pattern.endsWith(" *") && matches(pattern.slice(0, -2), value)) return true;
+  const [first = "", ...rest] = pattern.split("*");
+  const last = rest.pop();
+  if (last === undefined) return value === first;
+  let from = value.startsWith(first) ? first.length : -1;
+  for (const part of rest) {
+    const at = from < 0 ? -1 : value.indexOf(part, from);
+    from = at < 0 ? -1 : at + part.length;
+  }
+  return from >= 0 && value.slice(from).endsWith(last);
+}
+
+function subjectsOf(input: unknown, root: string): string[] {
+  const [command, path] = [commandOf(input), pathOf(input)];
+  if (command) return splitShell(command).flatMap(({ words }) => (words[0] === "cd" ? [] : words.join(" ")));
+  return [path ? relative(root, resolve(root, path)) : (text(fields(input).url) ?? "*")];
+}
+
+/**
+ * Whether OpenCode's rules will ask about a call. `opencode run` rejects such a question at once, so a person has to
+ * be asked before it is put. A wrong guess only costs a needless request or leaves OpenCode to reject.
+ */
+export function willAsk(rules: Rule[], tool: string, input: unknown, root: string): boolean {
+  const own = rules.filter(({ permission }) => matches(permission, EDITS.includes(tool) ? "edit" : tool));
+  const actions = subjectsOf(input, root).map((one) => own.findLast(({ pattern }) => matches(pattern, one))?.action);
+  return actions.includes("ask") && !actions.includes("deny");
+}

@@ -1,0 +1,127 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { useAgent } from "./support/agent";
+import { answer, testHeadless } from "./support/in-common";
+import { claudeCode, write } from "./support/programs";
+
+const { shell, guarded, headless, terminal } = claudeCode;
+const connected = useAgent(claudeCode);
+
+testHeadless(claudeCode, connected);
+
+test("an edit runs in place of the original, and is not offered where an `ask` rule would refuse it", async () => {
+  const agent = await connected();
+  const settings = `${agent.home}/.claude/settings.json`;
+  const before = JSON.parse(fs.readFileSync(settings, "utf8"));
+  write(settings, { ...before, permissions: { ask: ["Bash(mkdir *)"] } });
+  agent.model.script.push(guarded("touch original"), shell("mkdir asked"));
+  const done = agent.start(headless("Make a file"));
+  const first = await agent.card();
+  await agent.api.decide(first.id, { outcome: "approved", input: { command: "touch edited" }, note: "A better name." });
+  const second = await agent.card(({ id }) => id !== first.id);
+  expect(second.editable).toBe(false);
+  await agent.api.decide(second.id);
+  await done;
+  expect(["original", "edited", "asked"].map(agent.has)).toEqual([false, true, true]);
+  expect(agent.model.heard("A better name.")).toBe(true);
+});
+
+test("a subagent is a child run with its own calls and tokens", async () => {
+  const agent = await connected();
+  const input = {
+    description: "Look around",
+    prompt: "Make a file",
+    subagent_type: "general-purpose",
+    run_in_background: false,
+  };
+  agent.model.script.push({ tool: "Agent", input }, shell("touch inner"), { text: "Made it." });
+  await agent.start(headless("Delegate"));
+  const parent = await agent.run();
+  const child = (await agent.ownRuns()).find(({ id }) => id !== parent.id);
+  expect(child).toMatchObject({ parent: parent.key, state: "finished", toolCalls: 1, lastWords: "Made it." });
+  expect(parent.toolCalls).toBe(1);
+  expect(parent.usage.inputTokens + child.usage.inputTokens).toBe(agent.model.usage().inputTokens);
+});
+
+test("a request whose agent is killed says so", async () => {
+  const agent = await connected();
+  agent.model.script.push(guarded("touch never"));
+  const { child } = agent.start(headless("Make a file"));
+  const card = await agent.card();
+  child.kill("SIGKILL");
+  expect(await agent.closed(card.id)).toMatchObject({
+    status: "withdrawn",
+    closedReason: expect.stringMatching(/process ended|stopped waiting/),
+  });
+  expect(agent.has("never")).toBe(false);
+});
+
+test("at a terminal either side can answer, and a reply reaches a turn that has ended", async () => {
+  const agent = await connected();
+  const questions = [
+    {
+      question: "Which store?",
+      header: "Store",
+      multiSelect: false,
+      options: ["Postgres", "Redis"].map((label) => ({ label, description: label })),
+    },
+  ];
+  agent.model.script.push(
+    guarded("touch local"),
+    guarded("touch remote"),
+    { tool: "AskUserQuestion", input: { questions } },
+    { text: "Shall I proceed?" },
+  );
+  const screen = agent.terminal(terminal("Make two files"));
+  const local = await agent.card();
+  await screen.shows("Do you want to proceed?");
+  await screen.pressUntil("Enter", () => agent.has("local"));
+  expect(await agent.closed(local.id)).toMatchObject({
+    status: "withdrawn",
+    closedReason: "Answered at the terminal.",
+  });
+  await agent.api.decide((await agent.card()).id);
+  const question = await agent.card(({ kind }) => kind === "question");
+  expect([agent.has("remote"), question.title]).toEqual([true, "Which store?"]);
+  await agent.api.decide(question.id, { outcome: "answered", answers: { q1: ["SQLite, for now"] } });
+  expect(await agent.run(({ state }) => state === "idle")).toMatchObject({
+    lastWords: "Shall I proceed?",
+    unattended: false,
+    findings: [],
+  });
+  expect(agent.model.heard("SQLite, for now")).toBe(true);
+
+  await agent.loopwatch("away", "on");
+  agent.model.script.push({ text: "Merged. Shall I deploy?" }, { text: "Deployed." });
+  await agent.direct("steer", "Yes, merge it.");
+  const next = await agent.card();
+  expect([next.title, agent.model.heard("Yes, merge it.")]).toEqual(["Shall I deploy?", true]);
+  await agent.api.decide(next.id, answer("To staging only."));
+  const last = await agent.card(({ id }) => id !== next.id);
+  expect(agent.model.heard("To staging only.")).toBe(true);
+  await agent.loopwatch("away", "off");
+  expect((await agent.closed(last.id)).status).toBe("withdrawn");
+  await agent.run(({ state, usage }) => state === "idle" && usage.inputTokens === agent.model.usage().inputTokens);
+});
+
+test("a plan is shown whole, and approving it leaves plan mode", async () => {
+  const agent = await connected();
+  const plan = "# Plan\n\n1. Make the file.\n";
+  const writePlan = async (request: string) => ({
+    tool: "Write",
+    input: { file_path: /\/[\w/.-]+\/plans\/[\w-]+\.md/.exec(request)?.[0], content: plan },
+  });
+  agent.model.script.push(
+    writePlan,
+    { tool: "ExitPlanMode", input: {} },
+    { tool: "Write", input: { file_path: `${agent.repo}/planned`, content: "x" } },
+  );
+  agent.terminal(["claude", "Plan it", "--permission-mode", "plan"]);
+  const card = await agent.card();
+  expect(card).toMatchObject({ title: "Go ahead with this plan?", action: { input: { plan } }, editable: false });
+  await agent.api.decide(card.id);
+  const edit = await agent.card(({ id }) => id !== card.id);
+  expect(edit.title).toBe("Write planned?");
+  await agent.api.decide(edit.id);
+  await agent.soon(() => agent.has("planned"), "the planned file");
+});

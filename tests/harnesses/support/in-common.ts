@@ -1,0 +1,173 @@
+// What every harness must do. Each test judges by what really ran, and by what the model was really sent.
+import { hostname } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test } from "vitest";
+import type { Connected } from "./agent";
+import type { Program } from "./programs";
+
+const answer = (text: string) => ({ outcome: "answered", answers: { answer: [text] } });
+
+export function testHeadless(program: Program, connected: Connected, { gate = [] as string[] } = {}) {
+  const { shell, guarded, headless } = program;
+
+  test("a run under `loop` is reported as its child, with true results and every token once, and resumes as the same run", async () => {
+    const agent = await connected();
+    const outside = program.name === "codex" ? guarded : shell;
+    agent.model.script.push(
+      shell("sh -c 'echo broken; exit 2'"),
+      shell("touch made"),
+      outside("git commit --allow-empty -m Start"),
+      { text: "All set." },
+    );
+    const looped = agent.loopwatch(
+      "loop",
+      "--run",
+      `loop-${program.name}`,
+      "--check",
+      "made=test -f made",
+      "--",
+      ...headless("Fix the login"),
+    );
+    // Codex's sandbox keeps .git read-only.
+    if (program.name === "codex") await agent.api.decide((await agent.card()).id);
+    expect((await looped).code).toBe(0);
+    const run = await agent.run(({ state }) => state === "finished");
+    expect(run).toMatchObject({
+      title: expect.stringContaining("Fix the login"),
+      parent: `loop-${program.name}`,
+      repo: "shop",
+      branch: "trunk",
+      host: hostname(),
+      unattended: true,
+      lastWords: "All set.",
+      toolCalls: 3,
+      usage: agent.model.usage(),
+      findings: [],
+    });
+    const results = new Map((await agent.events("tool.finished")).map((event) => [event.call, event]));
+    expect([...results.values()]).toMatchObject([
+      { ok: false, exitCode: 2, output: expect.stringContaining("broken") },
+      { ok: true },
+      { ok: true },
+    ]);
+    expect(await agent.events("effect")).toMatchObject([{ summary: "Committed “Start”" }]);
+
+    agent.model.script.push(outside("loopwatch verify --check own=true"));
+    const resumed = agent.start(program.resume(run.key, "And the logout"));
+    if (program.name === "codex") await agent.api.decide((await agent.card()).id);
+    await resumed;
+    expect(await agent.ownRuns()).toHaveLength(2);
+    expect(await agent.run()).toMatchObject({
+      id: run.id,
+      title: run.title,
+      state: "finished",
+      toolCalls: 4,
+      usage: agent.model.usage(),
+    });
+    expect(await agent.api.verdicts(run.key)).toContainEqual(
+      expect.objectContaining({ checks: [expect.objectContaining({ name: "own" })] }),
+    );
+    if (program.name === "claude-code" || program.name === "opencode")
+      expect((await agent.run()).usage.costUsd).toBeGreaterThan(0);
+    else expect((await agent.run()).usage.costUsd).toBeNull();
+  });
+
+  test("an approved command runs though the server was killed mid-wait, a rejected one does not, and with no server none does", async () => {
+    const agent = await connected({ flags: gate });
+    const serverGone = async () => {
+      await agent.server.kill();
+      return guarded("touch unasked");
+    };
+    agent.model.script.push(guarded("touch approved"), guarded("touch rejected"), serverGone);
+    const done = agent.start(headless("Make two files"), { LOOPWATCH_HOOK_WAIT_MS: "" });
+    const first = await agent.card();
+    expect(first).toMatchObject({
+      kind: "approval",
+      title: expect.stringContaining("touch approved"),
+      context: "Make the file",
+    });
+    await agent.server.restart();
+    expect(agent.has("approved")).toBe(false);
+    await agent.api.decide(first.id);
+    const second = await agent.card(({ id }) => id !== first.id);
+    await agent.api.decide(second.id, { outcome: "rejected", note: "Use the staging bucket." });
+    await done;
+    await agent.server.start();
+    expect(["approved", "rejected", "unasked"].map(agent.has)).toEqual([true, false, false]);
+    expect(agent.model.heard("Use the staging bucket.")).toBe(true);
+
+    const doctor = await agent.loopwatch("doctor");
+    expect(doctor).toMatchObject({
+      code: 0,
+      output: expect.stringMatching(/had been waiting in the spool[\s\S]*its hook reaches the server/),
+    });
+    expect(await agent.api.request(first.id)).toMatchObject({ applied: true, resumedAt: expect.any(String) });
+    expect(await agent.run()).toMatchObject({ state: "finished", usage: agent.model.usage() });
+  });
+
+  test("a steer reaches the model, a pause holds the next tool, and after a stop no tool runs", async () => {
+    const agent = await connected();
+    const after = (kind: string, command: string, text?: string) => async () => {
+      await agent.direct(kind, text);
+      return shell(command);
+    };
+    agent.model.script.push(
+      after("steer", "touch one", "Try the other parser."),
+      after("pause", "touch two"),
+      after("stop", "touch three"),
+      shell("touch four"),
+    );
+    const done = agent.start(headless("Count to four"));
+    await agent.run(({ state }) => state === "paused");
+    await sleep(1000);
+    expect([agent.has("one"), agent.has("two"), agent.model.heard("Try the other parser.")]).toEqual([
+      true,
+      false,
+      true,
+    ]);
+    await agent.direct("resume");
+    await done;
+    expect(["two", "three", "four"].map(agent.has)).toEqual([true, false, false]);
+    expect(await agent.run()).toMatchObject({ state: "finished", outcome: "cancelled" });
+    expect(await agent.events("receipt")).toHaveLength(4);
+  });
+
+  test("Keep going sends the agent back with its failures, asks a person when it does nothing, and lets it go with a reason", async () => {
+    const agent = await connected();
+    await agent.keepGoing(true);
+    const red = async () => {
+      await agent.api.send((await agent.run()).key, {
+        type: "verdict",
+        ok: false,
+        checks: [{ name: "tests", failing: ["rejects an expired token"] }],
+      });
+      return { text: "That is enough." };
+    };
+    agent.model.script.push(red, { text: "Really." }, shell("loopwatch idle needs_person 'The key is missing'"));
+    const done = agent.start(headless("Fix the tests"));
+    const card = await agent.card();
+    expect(card).toMatchObject({
+      kind: "question",
+      title: expect.stringContaining("stopped again"),
+      context: "Really.",
+    });
+    expect(agent.model.heard("rejects an expired token")).toBe(true);
+    await agent.api.decide(card.id, answer("Look at the clock skew."));
+    await done;
+    expect(agent.model.heard("Look at the clock skew.")).toBe(true);
+    expect(agent.model.requests).toHaveLength(4);
+    expect((await agent.run()).idle).toMatchObject({ reason: "needs_person", message: "The key is missing" });
+  });
+
+  test("a failure of the model's API ends the run as failed", async () => {
+    const agent = await connected();
+    agent.model.script.push({ status: 400 });
+    await agent.start(headless("Anything"));
+    expect(await agent.run(({ state }) => state === "finished")).toMatchObject({
+      outcome: "failed",
+      summary: expect.stringContaining("API failed"),
+    });
+  });
+}
+
+export { answer };
