@@ -12,6 +12,8 @@ export interface Database {
   /** Wakes other server processes. Only ever shortens a wait. */
   notify(message: string): Promise<void>;
   listen(onMessage: (message: string) => void): void;
+  /** Embedded only: copies the database as it stands, making `dataFolder` a data folder of its own. */
+  snapshot?(dataFolder: string): Promise<void>;
   close(): Promise<void>;
 }
 

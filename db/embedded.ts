@@ -72,6 +72,12 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
     // The lock admits one process, so there is nobody else to wake.
     notify: async () => {},
     listen: () => {},
+    async snapshot(target) {
+      await client.exec("checkpoint");
+      // With no query under way, the files are what a crash would leave, and open the same way.
+      const options = { recursive: true, mode: fs.constants.COPYFILE_FICLONE };
+      await client.transaction(() => fs.promises.cp(folder, path.join(target, "postgres"), options));
+    },
     async close() {
       stopUpkeep();
       // Queued behind any transaction that is under way.

@@ -28,35 +28,46 @@ function isAlive(address: string): Promise<boolean> {
   });
 }
 
+const socketsIn = (locks: string) =>
+  fs
+    .readdirSync(locks)
+    .filter((name) => name.endsWith(".sock"))
+    .map((name) => path.join(locks, name));
+
 /** Listens first and looks second, so of two processes that start together at least one sees the other. */
 async function claim(locks: string): Promise<Unlock | null> {
-  const own = `${randomBytes(6).toString("hex")}.sock`;
-  const unlock = await listen(path.join(locks, own));
-  for (const other of fs.readdirSync(locks).filter((name) => name !== own && name.endsWith(".sock"))) {
-    if (await isAlive(path.join(locks, other))) {
+  const own = path.join(locks, `${randomBytes(6).toString("hex")}.sock`);
+  const unlock = await listen(own);
+  for (const other of socketsIn(locks).filter((socket) => socket !== own)) {
+    if (await isAlive(other)) {
       await unlock();
       return null;
     }
-    fs.rmSync(path.join(locks, other), { force: true });
+    fs.rmSync(other, { force: true });
   }
   return unlock;
 }
 
-async function claimBySocket(folder: string): Promise<Unlock | null> {
+/** Runs `work` with a path to the folder of locks that is short enough for a socket. */
+async function inLocks<T>(folder: string, work: (locks: string) => Promise<T>): Promise<T> {
   const locks = path.join(folder, "lock");
   fs.mkdirSync(locks, { recursive: true });
-  if (Buffer.byteLength(locks) + 20 <= MAX_SOCKET_PATH) return claim(locks);
+  if (Buffer.byteLength(locks) + 20 <= MAX_SOCKET_PATH) return work(locks);
   const shortcut = fs.mkdtempSync("/tmp/loopwatch-");
   try {
     fs.symlinkSync(locks, path.join(shortcut, "lock"));
-    return await claim(path.join(shortcut, "lock"));
+    return await work(path.join(shortcut, "lock"));
   } finally {
     fs.rmSync(shortcut, { recursive: true });
   }
 }
 
-function claimByPipe(folder: string): Promise<Unlock | null> {
-  return listen(`\\\\.\\pipe\\loopwatch-${createHash("sha256").update(folder).digest("hex")}`).catch(() => null);
+const pipeOf = (folder: string) => `\\\\.\\pipe\\loopwatch-${createHash("sha256").update(folder).digest("hex")}`;
+
+export function isFolderLocked(folder: string): Promise<boolean> {
+  const real = fs.realpathSync(folder);
+  if (process.platform === "win32") return isAlive(pipeOf(real));
+  return inLocks(real, async (locks) => (await Promise.all(socketsIn(locks).map(isAlive))).includes(true));
 }
 
 /**
@@ -66,7 +77,7 @@ function claimByPipe(folder: string): Promise<Unlock | null> {
 export async function lockFolder(folder: string): Promise<Unlock> {
   const real = fs.realpathSync(folder);
   for (let tries = 1; ; tries++) {
-    const unlock = await (process.platform === "win32" ? claimByPipe(real) : claimBySocket(real));
+    const unlock = await (process.platform === "win32" ? listen(pipeOf(real)).catch(() => null) : inLocks(real, claim));
     if (unlock) return unlock;
     if (tries === TRIES) {
       throw new Error(

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { registerBackup } from "./backup";
 import { registerRecover } from "./recover";
 import { registerServe } from "./serve";
 
@@ -6,4 +7,5 @@ import { registerServe } from "./serve";
 export function registerServerCommands(program: Command): void {
   registerServe(program);
   registerRecover(program);
+  registerBackup(program);
 }

@@ -1,13 +1,10 @@
 import net from "node:net";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import type { Command } from "commander";
 import { EXIT, say } from "../output";
+import { loadBuilt, ROOT } from "./built";
 import { linkCommand } from "./link-command";
 import { type ServerOptions, withServerOptions } from "./options";
-
-/** This file is bundled into dist/. */
-const ROOT = path.join(__dirname, "..");
 
 /** Tries the address first, since Next would answer with a stack trace. */
 function whyCannotListen({ host, port }: ServerOptions): Promise<string | null> {
@@ -34,9 +31,7 @@ async function serve(options: ServerOptions): Promise<void> {
   Object.assign(process.env, {
     PORT: String(options.port),
     LOOPWATCH_HOST: options.host,
-    LOOPWATCH_DATA: options.data,
     LOOPWATCH_PUBLIC_URL: options.publicUrl ?? "",
-    LOOPWATCH_MIGRATIONS: path.join(ROOT, "db", "migrations"),
     LOOPWATCH_LINK_COMMAND: linkCommand(path.join(ROOT, "bin", "loopwatch.cjs")) ?? "",
     HOSTNAME: options.host,
     // Longer than proxies keep an idle connection, so that they never reuse one that is being closed.
@@ -50,7 +45,7 @@ async function serve(options: ServerOptions): Promise<void> {
   delete process.env.NEXTAUTH_URL;
   // Next announces that it is ready before the database is open. The server greets for itself once it is.
   console.log = () => {};
-  await import(pathToFileURL(path.join(ROOT, "dist", "server", "server.mjs")).href);
+  await loadBuilt("server.mjs", options.data);
 }
 
 export function registerServe(program: Command): void {

@@ -4,7 +4,7 @@ import { isOutage, rootCause } from "@/db/errors";
 import { migrate } from "@/db/migrate";
 import { serverConfig } from "./config";
 
-async function connect(): Promise<Database> {
+export async function connect(): Promise<Database> {
   const { databaseUrl, dataFolder, preparedStatements, notify } = serverConfig();
   // Loaded on demand, so that a server on Postgres does not carry the embedded database in memory.
   if (!databaseUrl) return (await import("@/db/embedded")).openEmbedded(dataFolder);

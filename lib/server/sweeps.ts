@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isOutage } from "@/db/errors";
 import { sweepRecoveryLinks } from "@/lib/access/sweep-recovery";
+import { sweepBackupJobs } from "@/lib/backup/sweep";
 import { sweepNotices } from "@/lib/notify/sweep";
 import { sweepExpired } from "@/lib/requests/expire";
 import { sweepRetention } from "@/lib/retention/sweep";
@@ -28,6 +29,7 @@ const SWEEPS: { name: string; everyMs: number; run: () => Promise<void> }[] = [
   { name: "deadlines", everyMs: 1000, run: deadlinesWithGrace() },
   { name: "folds", everyMs: 1000, run: sweepFolds },
   { name: "recovery links", everyMs: 1000, run: sweepRecoveryLinks },
+  { name: "backup jobs", everyMs: 1000, run: sweepBackupJobs },
   { name: "notifications", everyMs: 1000, run: sweepNotices },
   { name: "schedules", everyMs: 5000, run: sweepSchedules },
   { name: "retention", everyMs: 60_000, run: sweepRetention },

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
+import { buildSync } from "esbuild";
 
 const OUT = "dist/server";
 
@@ -22,6 +23,23 @@ function replaceLinks() {
   }
 }
 
+/** `backup` and `restore` run outside Next. They sit beside its copy of PGlite, which cannot be bundled. */
+function buildBackup() {
+  const [copy] = fs.readdirSync(`${OUT}/.next/node_modules/@electric-sql`);
+  const pglite = `@electric-sql/${copy}`;
+  buildSync({
+    entryPoints: ["lib/backup/commands.ts"],
+    outfile: `${OUT}/.next/backup.mjs`,
+    bundle: true,
+    platform: "node",
+    target: "node20",
+    format: "esm",
+    alias: { "@electric-sql/pglite": pglite },
+    external: [pglite],
+    logLevel: "warning",
+  });
+}
+
 /** Builds a server that carries all it needs, so that installing Loopwatch fetches no other package. */
 export function buildServer() {
   console.error("Building Loopwatch…");
@@ -38,5 +56,6 @@ export function buildServer() {
   fs.cpSync(".next/static", `${OUT}/.next/static`, { recursive: true });
   fs.cpSync("public", `${OUT}/public`, { recursive: true });
   replaceLinks();
+  buildBackup();
   fs.renameSync(`${OUT}/server.js`, `${OUT}/server.mjs`);
 }

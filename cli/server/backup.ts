@@ -1,0 +1,44 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Command } from "commander";
+import type * as Commands from "@/lib/backup/commands";
+import { plural } from "@/lib/protocol/text";
+import { messageOf } from "@/lib/sdk/errors";
+import { EXIT, say } from "../output";
+import { loadBuilt } from "./built";
+import { dataOption } from "./options";
+
+async function report(data: string, work: (commands: typeof Commands) => Promise<string>): Promise<void> {
+  try {
+    say(await work(await loadBuilt(".next/backup.mjs", data)));
+  } catch (error) {
+    say(messageOf(error));
+    process.exitCode = EXIT.usage;
+  }
+}
+
+export function registerBackup(program: Command): void {
+  program
+    .command("backup <file>")
+    .description("write the whole installation to a file; the server may be running")
+    .addOption(dataOption())
+    .action((file: string, { data }: { data: string }) =>
+      report(data, async ({ backup }) => {
+        if (!fs.existsSync(path.dirname(file)))
+          throw new Error(`There is no folder ${path.dirname(file)} to write to.`);
+        return `Wrote ${plural(await backup(file), "row")} to ${file}. It holds the server's keys, so keep it private.`;
+      }),
+    );
+
+  program
+    .command("restore <file>")
+    .description("load a backup into the embedded database, or the one in DATABASE_URL")
+    .option("--replace", "also if the installation has runs of its own, which are deleted")
+    .addOption(dataOption())
+    .action((file: string, { data, replace = false }: { data: string; replace?: boolean }) =>
+      report(data, async ({ restore }) => {
+        if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`There is no file ${file}.`);
+        return `Restored ${plural(await restore(file, replace), "row")}. People and tokens are now those of the backup.`;
+      }),
+    );
+}

@@ -1,0 +1,61 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Database } from "@/db/database";
+import { openEmbedded } from "@/db/embedded";
+import { rootCause } from "@/db/errors";
+import { isFolderLocked } from "@/db/folder-lock";
+import { readMigrations } from "@/db/migrate";
+import { serverConfig } from "@/lib/server/config";
+import { connect } from "@/lib/server/open-database";
+import { askServer, BACKUP_FILE, withJobFolder } from "./jobs";
+import { restoreBackup } from "./restore";
+import { writeBackup } from "./write";
+
+// Bundled apart from the CLI, which loads it only for these two commands.
+
+async function using(opening: Promise<Database>, work: (opened: Database) => Promise<number>): Promise<number> {
+  const opened = await opening;
+  try {
+    return await work(opened);
+  } catch (error) {
+    throw rootCause(error);
+  } finally {
+    await opened.close();
+  }
+}
+
+/** Whether a running server holds the embedded database. */
+async function isHeld(): Promise<boolean> {
+  const { databaseUrl, dataFolder } = serverConfig();
+  const owner = databaseUrl ? undefined : fs.statSync(dataFolder, { throwIfNoEntry: false })?.uid;
+  if (owner === undefined) return false;
+  // Files made by another user, root above all, would lock the server out of its own data.
+  if (owner !== (process.getuid?.() ?? owner)) throw new Error(`Run this as the user who owns ${dataFolder}.`);
+  return isFolderLocked(dataFolder);
+}
+
+export async function backup(file: string): Promise<number> {
+  const { databaseUrl, dataFolder } = serverConfig();
+  if (!databaseUrl && !fs.existsSync(path.join(dataFolder, "postgres"))) {
+    throw new Error(
+      `There is no Loopwatch data in ${dataFolder}. Give the same --data, or DATABASE_URL, as the server has.`,
+    );
+  }
+  const write = ({ lanes }: Database) => writeBackup(lanes.main, file);
+  if (!(await isHeld())) return using(connect(), write);
+  // Copying the files holds the server up far less than reading every row would.
+  return withJobFolder(dataFolder, async (folder) => {
+    await askServer(folder, { kind: "snapshot" }, isHeld);
+    return using(openEmbedded(folder), write);
+  });
+}
+
+export async function restore(file: string, replace: boolean): Promise<number> {
+  const { dataFolder, migrationsFolder } = serverConfig();
+  if (!(await isHeld()))
+    return using(connect(), ({ lanes }) => restoreBackup(lanes.main, file, readMigrations(migrationsFolder), replace));
+  return withJobFolder(dataFolder, (folder) => {
+    fs.copyFileSync(file, path.join(folder, BACKUP_FILE));
+    return askServer(folder, { kind: "restore", replace }, isHeld);
+  });
+}
