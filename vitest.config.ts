@@ -30,8 +30,8 @@ export default defineConfig({
     maxWorkers: 2,
     projects: [
       { extends: true, test: { name: "unit", include: ["{lib,cli,components,db,scripts}/**/*.test.{ts,tsx}"] } },
-      onServer("embedded", "embedded", ["api", "embedded"]),
-      ...(hasPostgres ? [onServer("postgres", "postgres", ["api", "postgres"])] : []),
+      onServer("embedded", "embedded", ["api", "embedded", "released"]),
+      ...(hasPostgres ? [onServer("postgres", "postgres", ["api", "postgres", "released"])] : []),
       onServer("cli", either, ["cli"]),
       ...(hasChromium ? [onServer("browser", either, ["browser"])] : []),
     ],

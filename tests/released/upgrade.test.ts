@@ -1,0 +1,32 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { readSample } from "../../scripts/release/sample";
+import { RELEASES } from "../../scripts/release/surface";
+import { apiOf, signIn } from "../support/api";
+import { exportOf, verifyText } from "../support/audit";
+import { CLI } from "../support/process";
+import { startOwnServer } from "../support/shared";
+
+test.each(fs.readdirSync(RELEASES))("data from version %s opens whole, and work goes on", async (version) => {
+  const { held, embeddedPostgres } = JSON.parse(fs.readFileSync(path.join(RELEASES, version, "data.json"), "utf8"));
+  const server = await startOwnServer({ init: false });
+  onTestFinished(server.dispose);
+  await server.stop();
+  execFileSync(process.execPath, [CLI, "restore", path.join(RELEASES, version, "data.backup")], { env: server.env });
+  await server.start();
+
+  const api = apiOf(server.url);
+  expect(await readSample(api)).toMatchObject(held);
+  expect((await signIn(server.url)).cookie).not.toBe("");
+  const [pending] = await api.pending("waiting");
+  expect((await api.decide(pending.id)).status).toBe("decided");
+  const byRule = await api.ask("waiting", { action: { tool: "Bash", input: { command: "npm test" } } });
+  expect(byRule.decision.by.kind).toBe("rule");
+  expect(verifyText(await exportOf(server.url)).code).toBe(0);
+
+  if (server.databaseUrl) return;
+  // Another major version of Postgres cannot open the folders that this release made.
+  expect(fs.readFileSync(path.join(server.data, "postgres", "PG_VERSION"), "utf8").trim()).toBe(embeddedPostgres);
+});
