@@ -7,7 +7,7 @@ import { end, freePort, removeFolder, tempFolder, until } from "./process";
 import { postgresBin } from "./programs";
 
 /** Postgres refuses to run as root. */
-function unprivileged(): { uid?: number; gid?: number } {
+export function unprivileged(): { uid?: number; gid?: number } {
   if (process.getuid?.() !== 0) return {};
   const id = (flag: string) => Number(execFileSync("id", [flag, "nobody"], { encoding: "utf8" }));
   return { uid: id("-u"), gid: id("-g") };
