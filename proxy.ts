@@ -24,4 +24,4 @@ export function proxy(request: NextRequest): NextResponse {
 }
 
 // Not the API: Next buffers, and cuts short, the body of a request that passes through here.
-export const config = { matcher: "/((?!api/|v1/|mcp$|_next/static/).*)" };
+export const config = { matcher: "/((?!api/|v1/|mcp$|_next/static/|icons/).*)" };

@@ -1,5 +1,6 @@
 import type { Metadata, Viewport } from "next";
 import type { ReactNode } from "react";
+import { ForgetWhenSignedOut } from "@/components/shell/installed";
 import "./globals.css";
 
 // Each page carries its own nonce, so none can be rendered ahead of time.
@@ -23,8 +24,15 @@ export default function RootLayout({ children }: { children: ReactNode }) {
     <html lang="en">
       <head>
         <link rel="icon" href="/icon.svg" />
+        <link rel="apple-touch-icon" href="/icons/apple-180.png" />
+        {/* With credentials, for a proxy that has a sign-in of its own. */}
+        <link rel="manifest" href="/manifest.webmanifest" crossOrigin="use-credentials" />
+        <meta name="apple-mobile-web-app-title" content="Loopwatch" />
       </head>
-      <body>{children}</body>
+      <body>
+        {children}
+        <ForgetWhenSignedOut />
+      </body>
     </html>
   );
 }

@@ -8,6 +8,7 @@ import { SilentHostCard, TroubleCard } from "@/components/now/trouble-card";
 import { Welcome } from "@/components/now/welcome";
 import { RequestRow } from "@/components/request/request-row";
 import { RunRow } from "@/components/run/run-row";
+import { KeepForOffline } from "@/components/shell/installed";
 import { ButtonLink } from "@/components/ui/button";
 import { CardList } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -120,6 +121,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
       />
       <Panes main={main} side={side} />
       <RememberVisit cookie={VISIT_COOKIE} now={now} />
+      <KeepForOffline renderedAt={now} />
     </>
   );
 }

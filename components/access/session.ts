@@ -1,3 +1,5 @@
+import { forgetScreen } from "@/components/shell/last-known";
+
 const UNREACHABLE = "Loopwatch cannot be reached. Check your connection and try again.";
 const SIGN_IN_ERRORS: Record<string, string> = {
   CredentialsSignin: "That email and password do not match.",
@@ -29,6 +31,7 @@ export async function signOut(): Promise<string | null> {
   const result = await post("signout", {}).catch(() => null);
   if (!result || result.has("error") || result.has("csrf")) return UNREACHABLE;
   sessionStorage.clear();
+  await forgetScreen();
   location.replace("/sign-in");
   return null;
 }

@@ -4,6 +4,8 @@ const PING_OVERDUE_MS = 7000;
 const POLL_MS = 3000;
 /** Durations on the screen grow even when nothing happens. */
 const REFRESH_MS = 15_000;
+/** Going back brings up a screen as it was left. */
+const RETURNS = ["online", "popstate"];
 
 /** Next answers a failed refresh by loading the page anew, which offline would replace the screen with an error. */
 export const isReachable = () =>
@@ -53,12 +55,12 @@ export function followChanges(refresh: () => void, onReachable: (reachable: bool
   }, TICK_MS);
   listen();
   document.addEventListener("visibilitychange", wake);
-  window.addEventListener("online", wake);
+  for (const type of RETURNS) window.addEventListener(type, wake);
   return () => {
     clearInterval(ticks);
     stream?.close();
     stream = undefined;
     document.removeEventListener("visibilitychange", wake);
-    window.removeEventListener("online", wake);
+    for (const type of RETURNS) window.removeEventListener(type, wake);
   };
 }

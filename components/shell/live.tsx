@@ -32,6 +32,8 @@ export function LiveProvider({ renderedAt, children }: { renderedAt: number; chi
   return <Freshness value={{ reachable, heardAt }}>{children}</Freshness>;
 }
 
+export const useHeardAt = () => useContext(Freshness)?.heardAt ?? null;
+
 /** "Live", or how old the screen is. */
 export function LiveStatus() {
   const freshness = useContext(Freshness);
@@ -44,14 +46,14 @@ export function LiveStatus() {
   const age = now - freshness.heardAt;
   if (freshness.reachable && age < STALE_MS) {
     return (
-      <span className="flex shrink-0 items-center gap-1.5">
+      <span data-freshness className="flex shrink-0 items-center gap-1.5">
         <span className="size-2 rounded-full bg-good" />
         Live
       </span>
     );
   }
   return (
-    <span className="flex shrink-0 items-center gap-1.5 font-semibold text-warn">
+    <span data-freshness className="flex shrink-0 items-center gap-1.5 font-semibold text-warn">
       <span className="size-2 rounded-full border-2" />
       {freshness.reachable ? "Updated" : "Offline · updated"} {formatDuration(age)} ago
     </span>
