@@ -1,5 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, text, uuid } from "drizzle-orm/pg-core";
+import type { NoticeKind } from "@/lib/protocol/notify";
 import { id, loopwatch, moment } from "./base";
 import { runs } from "./runs";
 
@@ -9,13 +10,18 @@ export const outbox = loopwatch.table(
   {
     id: id(),
     runId: uuid().references(() => runs.id, { onDelete: "cascade" }),
-    kind: text().$type<"request" | "stuck" | "finished" | "schedule">().notNull(),
+    kind: text().$type<NoticeKind>().notNull(),
     /** The request's id, the finding's reason and cause, the outcome, or the id of a schedule's miss. */
     subject: text().notNull(),
     /** Notices with the same group are one piece of news, such as many runs going silent on one host. */
     group: text(),
+    /** A reminder is dated ahead, and is left alone until then. */
     createdAt: moment().notNull().defaultNow(),
     handledAt: moment(),
   },
-  (table) => [index().on(table.runId), index().on(table.createdAt).where(sql`handled_at is null`)],
+  (table) => [
+    index().on(table.runId),
+    index().on(table.createdAt).where(sql`handled_at is null`),
+    index().on(table.handledAt),
+  ],
 );

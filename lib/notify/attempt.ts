@@ -1,0 +1,34 @@
+import { and, eq, sql } from "drizzle-orm";
+import { db } from "@/db/database";
+import { deliveries, destinations } from "@/db/schema/notify";
+import { requests } from "@/db/schema/requests";
+import type { Tx } from "@/db/transact";
+import { CHANGED } from "@/db/wake";
+import { serverConfig } from "@/lib/server/config";
+import type { Outcome } from "./channels/send";
+import type { Envelope } from "./compose";
+import type { DestinationRow } from "./destinations";
+
+export async function envelopeFor({ origin, preferences }: DestinationRow, id: string, at: Date): Promise<Envelope> {
+  const waiting = await db().$count(requests, eq(requests.status, "pending"));
+  return { id, at, waiting, baseUrl: serverConfig().publicUrl ?? origin, hideContent: preferences.hideContent };
+}
+
+/** Notes what an attempt showed of its destination. False if that was removed, or renewed, in the meantime. */
+export async function recordHealth(tx: Tx, { id, address }: DestinationRow, outcome: Outcome): Promise<boolean> {
+  const now = new Date();
+  const health =
+    outcome.kind === "sent"
+      ? { lastSentAt: now, problem: null, deadAt: null }
+      : { problem: outcome.problem, ...(outcome.kind === "gone" && { deadAt: now }) };
+  const unchanged = and(eq(destinations.id, id), sql`${destinations.address} ->> 'url' = ${address.url}`);
+  const found = await tx.update(destinations).set(health).where(unchanged).returning({ id: destinations.id });
+  tx.announce(CHANGED);
+  if (found.length > 0 && outcome.kind === "gone") {
+    await tx
+      .update(deliveries)
+      .set({ status: "failed", detail: outcome.problem, closedAt: now })
+      .where(and(eq(deliveries.destinationId, id), eq(deliveries.status, "queued")));
+  }
+  return found.length > 0;
+}

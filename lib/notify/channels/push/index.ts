@@ -1,0 +1,32 @@
+import type { Channel } from "../channel";
+import { isPublicHttps, isTrusted, notPublic, publicLookup } from "./endpoint";
+import { vapidHeader } from "./vapid";
+
+export const push: Channel<"push"> = {
+  label: "Web Push",
+  capacity: 200,
+  async write({ url, keys }, { title, body, url: navigate, tag, waiting, urgent, keepSeconds }) {
+    const trusted = isTrusted(url);
+    if (!trusted && !isPublicHttps(url)) throw notPublic();
+    // Safari shows this format by itself, and other browsers hand it to the service worker. Sources differ on
+    // where the badge goes, so it stands in both places.
+    const notification = { title, body, navigate, tag, app_badge: waiting };
+    const payload = JSON.stringify({ web_push: 8030, notification, app_badge: waiting });
+    const { encrypt } = await import("web-push");
+    return {
+      url,
+      lookup: trusted ? undefined : publicLookup,
+      body: encrypt(keys.p256dh, keys.auth, payload, "aes128gcm").cipherText,
+      headers: {
+        authorization: await vapidHeader(url, navigate),
+        "content-type": "application/octet-stream",
+        "content-encoding": "aes128gcm",
+        ttl: String(keepSeconds),
+        urgency: urgent ? "high" : "normal",
+        // A retry then replaces its first attempt, if that still waits for the device.
+        topic: tag,
+      },
+    };
+  },
+  isGone: ({ status, body }) => status === 404 || status === 410 || body.includes("VapidPkHashMismatch"),
+};
