@@ -95,6 +95,40 @@ CREATE TABLE "loopwatch"."hosts" (
 	CONSTRAINT "hosts_projectId_name_unique" UNIQUE("project_id","name")
 );
 --> statement-breakpoint
+CREATE TABLE "loopwatch"."deliveries" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"destination_id" uuid NOT NULL,
+	"outbox_id" uuid,
+	"title" text NOT NULL,
+	"status" text DEFAULT 'queued' NOT NULL,
+	"detail" text,
+	"message_id" uuid,
+	"attempts" integer DEFAULT 0 NOT NULL,
+	"created_at" timestamp (3) with time zone NOT NULL,
+	"due_at" timestamp (3) with time zone NOT NULL,
+	"closed_at" timestamp (3) with time zone
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."destinations" (
+	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
+	"name" text NOT NULL,
+	"address" json NOT NULL,
+	"preferences" json NOT NULL,
+	"session_id" uuid,
+	"origin" text NOT NULL,
+	"created_at" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"last_sent_at" timestamp (3) with time zone,
+	"problem" text,
+	"dead_at" timestamp (3) with time zone,
+	"busy_until" timestamp (3) with time zone DEFAULT now() NOT NULL,
+	"lease_id" uuid,
+	CONSTRAINT "destinations_sessionId_unique" UNIQUE("session_id")
+);
+--> statement-breakpoint
+CREATE TABLE "loopwatch"."mutes" (
+	"run_id" uuid PRIMARY KEY NOT NULL
+);
+--> statement-breakpoint
 CREATE TABLE "loopwatch"."outbox" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"run_id" uuid,
@@ -309,6 +343,10 @@ ALTER TABLE "loopwatch"."tokens" ADD CONSTRAINT "tokens_project_id_projects_id_f
 ALTER TABLE "loopwatch"."tokens" ADD CONSTRAINT "tokens_person_id_people_id_fk" FOREIGN KEY ("person_id") REFERENCES "loopwatch"."people"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."audit_details" ADD CONSTRAINT "audit_details_seq_audit_entries_seq_fk" FOREIGN KEY ("seq") REFERENCES "loopwatch"."audit_entries"("seq") ON DELETE no action ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."hosts" ADD CONSTRAINT "hosts_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."deliveries" ADD CONSTRAINT "deliveries_destination_id_destinations_id_fk" FOREIGN KEY ("destination_id") REFERENCES "loopwatch"."destinations"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."deliveries" ADD CONSTRAINT "deliveries_outbox_id_outbox_id_fk" FOREIGN KEY ("outbox_id") REFERENCES "loopwatch"."outbox"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."destinations" ADD CONSTRAINT "destinations_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "loopwatch"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."mutes" ADD CONSTRAINT "mutes_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."outbox" ADD CONSTRAINT "outbox_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."directives" ADD CONSTRAINT "directives_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."requests" ADD CONSTRAINT "requests_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
@@ -332,8 +370,13 @@ ALTER TABLE "loopwatch"."traces" ADD CONSTRAINT "traces_project_id_projects_id_f
 CREATE INDEX "sign_in_attempts_resets_at_index" ON "loopwatch"."sign_in_attempts" USING btree ("resets_at");--> statement-breakpoint
 CREATE INDEX "audit_details_run_id_index" ON "loopwatch"."audit_details" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "audit_entries_subject_index" ON "loopwatch"."audit_entries" USING btree ("subject");--> statement-breakpoint
+CREATE INDEX "deliveries_outbox_id_index" ON "loopwatch"."deliveries" USING btree ("outbox_id");--> statement-breakpoint
+CREATE INDEX "deliveries_created_at_id_index" ON "loopwatch"."deliveries" USING btree ("created_at","id");--> statement-breakpoint
+CREATE INDEX "deliveries_destination_id_closed_at_index" ON "loopwatch"."deliveries" USING btree ("destination_id","closed_at");--> statement-breakpoint
+CREATE INDEX "deliveries_destination_id_due_at_index" ON "loopwatch"."deliveries" USING btree ("destination_id","due_at") WHERE status = 'queued';--> statement-breakpoint
 CREATE INDEX "outbox_run_id_index" ON "loopwatch"."outbox" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "outbox_created_at_index" ON "loopwatch"."outbox" USING btree ("created_at") WHERE handled_at is null;--> statement-breakpoint
+CREATE INDEX "outbox_handled_at_index" ON "loopwatch"."outbox" USING btree ("handled_at");--> statement-breakpoint
 CREATE INDEX "directives_run_id_index" ON "loopwatch"."directives" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "directives_queued_index" ON "loopwatch"."directives" USING btree ("run_id") WHERE status = 'queued';--> statement-breakpoint
 CREATE INDEX "requests_status_created_at_index" ON "loopwatch"."requests" USING btree ("status","created_at");--> statement-breakpoint
