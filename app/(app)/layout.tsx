@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { PushCheck } from "@/components/notify/push-check";
 import { Installed } from "@/components/shell/installed";
 import { LiveProvider } from "@/components/shell/live";
 import { Navigation } from "@/components/shell/navigation";
@@ -18,6 +19,7 @@ export default async function AppLayout({ children }: { children: ReactNode }) {
         </main>
       </div>
       <Shortcuts />
+      <PushCheck />
       <Installed waiting={waiting} />
     </LiveProvider>
   );

@@ -12,7 +12,11 @@ const STATUSES: Record<Delivery["status"], [Tone, string]> = {
   failed: ["bad", "Failed"],
 };
 
-function Line({ delivery: { title, destination, status, detail, attempts, createdAt, closedAt } }: { delivery: Delivery }) {
+function Line({
+  delivery: { title, destination, status, detail, attempts, createdAt, closedAt },
+}: {
+  delivery: Delivery;
+}) {
   const retrying = status === "queued" && attempts > 0 && detail;
   const [tone, word] = retrying ? (["warn", "Will try again"] as const) : STATUSES[status];
   return (
@@ -29,7 +33,9 @@ function Line({ delivery: { title, destination, status, detail, attempts, create
 
 export function DeliveryLog({ deliveries }: { deliveries: Delivery[] }) {
   if (deliveries.length === 0) {
-    return <EmptyState title="No notifications yet">Each one is listed here, with the reason if it was not sent.</EmptyState>;
+    return (
+      <EmptyState title="No notifications yet">Each one is listed here, with the reason if it was not sent.</EmptyState>
+    );
   }
   return (
     <CardList>

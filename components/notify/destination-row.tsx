@@ -8,7 +8,9 @@ import { TestButton } from "./test-button";
 /** How it is doing, and what it gets. */
 export function DestinationFacts({ destination }: { destination: Destination }) {
   const { requests, stuck, finished, project, hideContent, quietHours: quiet } = destination.preferences;
-  const kinds = [requests && "requests", stuck && "stuck runs", finished && "finished runs"].filter((kind) => kind !== false);
+  const kinds = [requests && "requests", stuck && "stuck runs", finished && "finished runs"].filter(
+    (kind) => kind !== false,
+  );
   const sentences = [
     `Gets ${new Intl.ListFormat("en-GB").format(kinds) || "nothing"}${project ? ` of ${project}` : ""}.`,
     hideContent && "Content is kept out.",

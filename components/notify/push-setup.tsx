@@ -12,7 +12,8 @@ import { PUSH_PATH, subscribe, unsubscribe } from "./push-subscription";
 import { TestButton } from "./test-button";
 
 const NOT_ALLOWED = "Notifications were not allowed. Try again, and choose Allow when the browser asks.";
-const IF_NOTHING_SHOWS = "If nothing shows within a minute, check Do Not Disturb and the device's notification settings.";
+const IF_NOTHING_SHOWS =
+  "If nothing shows within a minute, check Do Not Disturb and the device's notification settings.";
 
 type Found = { obstacle: Obstacle } | { standing: PushStanding; on: boolean };
 
@@ -25,7 +26,9 @@ async function look(): Promise<{ found?: Found; error?: string }> {
   const standing = reply.data;
   if (!standing.device || Notification.permission !== "granted") return { found: { standing, on: false } };
   const device = await subscribe(standing);
-  return typeof device === "string" ? { found: { standing, on: false }, error: device } : { found: { standing, on: true } };
+  return typeof device === "string"
+    ? { found: { standing, on: false }, error: device }
+    : { found: { standing, on: true } };
 }
 
 /** Turns push on for this device and sends a test, or says why it cannot. `children` are more buttons for when it is on. */
@@ -52,7 +55,8 @@ export function PushSetup({ children }: { children?: ReactNode }) {
     router.refresh();
   }
 
-  if (!found) return error ? <ErrorText>{error}</ErrorText> : <p className="text-muted text-sm">Checking this device…</p>;
+  if (!found)
+    return error ? <ErrorText>{error}</ErrorText> : <p className="text-muted text-sm">Checking this device…</p>;
   if ("obstacle" in found) {
     return (
       <Notice tone="warn" title={found.obstacle.why}>

@@ -42,7 +42,9 @@ export async function subscribe({ publicKey, device }: PushStanding): Promise<De
     const before = await manager.getSubscription();
     const usable = before && device && device.status !== "dead" && isFor(before, publicKey);
     if (!usable) await before?.unsubscribe();
-    subscription = usable ? before : await manager.subscribe({ userVisibleOnly: true, applicationServerKey: publicKey });
+    subscription = usable
+      ? before
+      : await manager.subscribe({ userVisibleOnly: true, applicationServerKey: publicKey });
   } catch (error) {
     const said = error instanceof Error ? ` It says: “${error.message}”.` : "";
     return `This browser could not subscribe to its push service.${said} Check your connection and leave private browsing, or use ntfy instead.`;

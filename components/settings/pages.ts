@@ -10,6 +10,7 @@ interface SettingsPage {
 
 /** A page under app/(app)/settings is listed by adding it here. */
 const PAGES: SettingsPage[] = [
+  { href: "/settings/notifications", title: "Notifications", about: "Push, ntfy, Slack and webhooks", role: "viewer" },
   { href: "/settings/rules", title: "Rules", about: "Standing decisions for matching approvals", role: "viewer" },
   { href: "/settings/schedules", title: "Schedules", about: "Runs that are expected to start", role: "viewer" },
   { href: "/settings/projects", title: "Projects", about: "Groups of runs", role: "owner" },
