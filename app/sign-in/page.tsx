@@ -1,7 +1,9 @@
 import { redirect } from "next/navigation";
 import { AccountForm } from "@/components/access/account-form";
 import { Doorway } from "@/components/access/doorway";
+import { PairingForm } from "@/components/access/pairing-form";
 import { Sentence } from "@/components/agent-text/text";
+import { Disclosure } from "@/components/ui/disclosure";
 import { hasPeople } from "@/lib/access/links";
 import { currentPerson } from "@/lib/access/require-person";
 import { localPath } from "@/lib/protocol/present/local-path";
@@ -23,6 +25,9 @@ export default async function SignInPage({ searchParams }: { searchParams: Promi
   return (
     <Doorway title="Sign in" footer={<Sentence>Locked out? Run `loopwatch recover` on the server.</Sentence>}>
       <AccountForm submit="Sign in" next={next} />
+      <Disclosure label="Use a pairing code">
+        <PairingForm next={next} />
+      </Disclosure>
     </Doorway>
   );
 }

@@ -16,6 +16,8 @@ const PAGES: SettingsPage[] = [
   { href: "/settings/projects", title: "Projects", about: "Groups of runs", role: "owner" },
   { href: "/settings/tokens", title: "Tokens", about: "How agents and scripts reach Loopwatch", role: "viewer" },
   { href: "/settings/people", title: "People", about: "Who may see and decide", role: "viewer" },
+  { href: "/settings/phone", title: "Pair a phone", about: "Sign in on your phone with a QR code", role: "viewer" },
+  { href: "/settings/devices", title: "Devices", about: "Browsers that are signed in", role: "viewer" },
   { href: "/settings/account", title: "Account", about: "Your own sign-in", role: "viewer" },
 ];
 

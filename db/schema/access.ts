@@ -40,6 +40,18 @@ export const sessions = loopwatch.table("sessions", {
   lastSeenAt: moment().notNull().defaultNow(),
 });
 
+/** A browser's offer to sign in another device. It goes with that browser's session. A hash is null once used. */
+export const pairings = loopwatch.table("pairings", {
+  id: id(),
+  sessionId: uuid()
+    .notNull()
+    .unique()
+    .references(() => sessions.id, { onDelete: "cascade" }),
+  linkHash: text().unique(),
+  codeHash: text().unique(),
+  expiresAt: moment().notNull(),
+});
+
 /** An agent token has a project, a personal token a person. */
 export const tokens = loopwatch.table("tokens", {
   id: id(),

@@ -1,6 +1,6 @@
 import { and, eq, ne } from "drizzle-orm";
 import { db } from "@/db/database";
-import { people, sessions } from "@/db/schema/access";
+import { pairings, people, sessions } from "@/db/schema/access";
 import { transact } from "@/db/transact";
 import { CHANGED } from "@/db/wake";
 import { recordAudit } from "@/lib/audit/record";
@@ -40,6 +40,7 @@ export async function changePassword(
     const changed = await tx.update(people).set({ passwordHash }).where(unchanged).returning({ id: people.id });
     if (changed.length === 0) return "wrong_password";
     await endSessions(tx, and(eq(sessions.personId, id), ne(sessions.id, via.id)));
+    await tx.delete(pairings).where(eq(pairings.sessionId, via.id));
     await recordAudit(tx, { action: "person.password_changed", actor: person, subject: id, detail: {} });
     return "done";
   });

@@ -1,6 +1,6 @@
 import { and, eq, gt, type SQL } from "drizzle-orm";
 import { decode } from "next-auth/jwt";
-import { db } from "@/db/database";
+import { type Db, db } from "@/db/database";
 import { people, sessions } from "@/db/schema/access";
 import { isId } from "@/db/sql";
 import { type Tx, transact } from "@/db/transact";
@@ -14,10 +14,12 @@ export const SESSION_COOKIE = "loopwatch.session";
 const IDLE_MS = 30 * 24 * 3_600_000;
 const LAST_SEEN_PRECISION_MS = 5 * 60_000;
 
+export const isInForce = () => gt(sessions.lastSeenAt, new Date(Date.now() - IDLE_MS));
+
 export const sessionSecret = () => sharedSecret("session");
 
-export async function startSession(personId: string, userAgent: string): Promise<string> {
-  const [row] = await db()
+export async function startSession(into: Db, personId: string, userAgent: string): Promise<string> {
+  const [row] = await into
     .insert(sessions)
     .values({ personId, userAgent: clip(userAgent, 300) })
     .returning({ id: sessions.id });
@@ -57,7 +59,7 @@ export async function personByCookie(headers: Headers, baseUrl: string): Promise
     })
     .from(sessions)
     .innerJoin(people, eq(people.id, sessions.personId))
-    .where(and(eq(sessions.id, sessionId), gt(sessions.lastSeenAt, new Date(Date.now() - IDLE_MS))));
+    .where(and(eq(sessions.id, sessionId), isInForce()));
   if (!found) return null;
   const { lastSeenAt, ...person } = found;
   if (Date.now() - lastSeenAt.getTime() > LAST_SEEN_PRECISION_MS) {

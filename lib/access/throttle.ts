@@ -1,4 +1,4 @@
-import { eq, inArray, lt, sql } from "drizzle-orm";
+import { inArray, lt, sql } from "drizzle-orm";
 import { db } from "@/db/database";
 import { signInAttempts } from "@/db/schema/access";
 import { sha256 } from "@/lib/protocol/audit-chain";
@@ -17,11 +17,20 @@ function allowances(email: string, address: string) {
   ] as const;
 }
 
-/** Counts an attempt before the password is checked, so that parallel guesses are counted too. */
-export async function mayAttempt(email: string, address: string): Promise<boolean> {
+/** A code names no account, so all guesses share one cap. */
+const codeAllowances = (address: string) => [
+  { key: sha256(`code at address ${address}`), max: 8 },
+  { key: sha256("code"), max: 100 },
+];
+
+export const mayAttempt = (email: string, address: string) => count(allowances(email, address));
+export const mayAttemptCode = (address: string) => count(codeAllowances(address));
+
+/** Counts an attempt before it is checked, so that parallel guesses are counted too. */
+async function count(against: readonly { key: string; max: number }[]): Promise<boolean> {
   const now = new Date();
   await db().delete(signInAttempts).where(lt(signInAttempts.resetsAt, now));
-  for (const { key, max } of allowances(email, address)) {
+  for (const { key, max } of against) {
     const [row] = await db()
       .insert(signInAttempts)
       .values({ key, count: 1, resetsAt: new Date(now.getTime() + WINDOW_MS) })
@@ -38,8 +47,15 @@ export async function forgetAttempts(email: string, address: string): Promise<vo
   await db()
     .delete(signInAttempts)
     .where(inArray(signInAttempts.key, [atAddress.key, ofAccount.key]));
+  await giveBack([ofAddress]);
+}
+
+export const forgetCodeAttempt = (address: string) => giveBack(codeAllowances(address));
+
+async function giveBack(to: { key: string }[]): Promise<void> {
+  const keys = to.map(({ key }) => key);
   await db()
     .update(signInAttempts)
     .set({ count: sql`${signInAttempts.count} - 1` })
-    .where(eq(signInAttempts.key, ofAddress.key));
+    .where(inArray(signInAttempts.key, keys));
 }

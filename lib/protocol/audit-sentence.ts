@@ -44,6 +44,8 @@ const DEEDS: Record<string, (detail: JsonObject) => string> = {
   "project.deleted": (d) => `deleted the project ${d.project}`,
   "token.created": (d) => `made ${theToken(d)}`,
   "token.revoked": (d) => `revoked ${theToken(d)}`,
+  "device.paired": (d) => `paired a device, ${d.name}`,
+  "device.signed_out": (d) => `signed out a device of ${d.person}, ${d.name}`,
   "invitation.created": (d) => `invited ${d.email} as ${withArticle(textAt(d, "role"))}`,
   "invitation.revoked": (d) => `revoked the invitation for ${d.email}`,
   "person.created": (d) => `set up ${d.email} as the first owner`,

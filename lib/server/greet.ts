@@ -1,4 +1,7 @@
 import { existsSync } from "node:fs";
+import encodeQR from "qr";
+import { ownNetworkUrl } from "@/lib/devices/network-address";
+import { reachOf } from "@/lib/protocol/present/reach";
 import { configPath, writeConfig } from "@/lib/sdk/config";
 import { serverConfig } from "./config";
 import type { Installation } from "./install";
@@ -17,6 +20,21 @@ function offerToken(token: string, url: string): string {
   }
 }
 
+/** The blocks stand for the light parts, so a terminal is told to draw white on black whatever its theme. */
+function drawQr(text: string): string {
+  const rows = encodeQR(text, "ascii", { border: 3 }).trimEnd().split("\n");
+  return rows.map((row) => (process.stdout.isTTY ? `  \x1b[97;40m${row}\x1b[0m` : `  ${row}`)).join("\n");
+}
+
+function offerToPhone(): string | null {
+  const { host, publicUrl } = serverConfig();
+  const onNetwork = ownNetworkUrl();
+  if (publicUrl && reachOf(publicUrl) !== "machine")
+    return `\nOn your phone, open ${publicUrl}\n\n${drawQr(publicUrl)}`;
+  if (onNetwork) return `\nOn a phone on the same network, open ${onNetwork}\n\n${drawQr(onNetwork)}`;
+  return host === "0.0.0.0" || host === "::" ? "This machine is on no network, so a phone cannot reach it yet." : null;
+}
+
 /** Tells the person who started the server what to do next. */
 export function greet({ agentToken, setupLink }: Installation): void {
   const { localUrl, publicUrl, databaseUrl, dataFolder } = serverConfig();
@@ -26,6 +44,7 @@ export function greet({ agentToken, setupLink }: Installation): void {
     `Loopwatch is ready at ${url}`,
     `Data: ${databaseUrl ? "the Postgres database in DATABASE_URL" : dataFolder}`,
     agentToken && offerToken(agentToken, localUrl),
+    offerToPhone(),
     (agentToken || setupLink) &&
       LOOPWATCH_LINK_COMMAND &&
       `\nTo use \`loopwatch\` from your own repositories, put it on your PATH:\n\n  ${LOOPWATCH_LINK_COMMAND}`,

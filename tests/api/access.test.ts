@@ -15,7 +15,7 @@ const PUBLIC = [
   "POST /api/v1/account",
   "POST /api/v1/invitations/accept",
 ];
-const PUBLIC_PAGES = ["/sign-in", "/setup/{link}", "/invite/{link}"];
+const PUBLIC_PAGES = ["/sign-in", "/setup/{link}", "/invite/{link}", "/pair/{link}"];
 /** Route files that are no operation: next-auth's own, and the reply to an unknown path. */
 const NOT_OPERATIONS = ["/api/auth/{...nextauth}", "/api/{...unknown}"];
 

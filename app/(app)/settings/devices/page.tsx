@@ -1,0 +1,32 @@
+import { DeviceList } from "@/components/devices/device-list";
+import { ButtonLink } from "@/components/ui/button";
+import { PageHeader } from "@/components/ui/page-header";
+import { Section } from "@/components/ui/section";
+import { requirePerson } from "@/lib/access/require-person";
+import { listDevices } from "@/lib/devices/list";
+
+export const metadata = { title: "Devices" };
+
+export default async function DevicesPage() {
+  const me = await requirePerson();
+  const devices = await listDevices(me);
+  const others = devices.filter(({ person }) => person.id !== me.id);
+  return (
+    <>
+      <PageHeader
+        title="Devices"
+        description="A browser stays signed in until it goes unused for 30 days."
+        back={{ href: "/settings", label: "Settings" }}
+      />
+      <Section title="Yours">
+        <DeviceList devices={devices.filter(({ person }) => person.id === me.id)} />
+        <ButtonLink href="/settings/phone">Pair a phone</ButtonLink>
+      </Section>
+      {others.length > 0 && (
+        <Section title="Other people's">
+          <DeviceList devices={others} withPeople />
+        </Section>
+      )}
+    </>
+  );
+}

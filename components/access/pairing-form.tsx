@@ -1,0 +1,42 @@
+"use client";
+
+import { useState } from "react";
+import { Form } from "@/components/people/form";
+import { Field } from "@/components/ui/field";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import { signInByCode, signInByLink } from "./session";
+
+/** Signs in with a pairing's link, or without one asks for its code. */
+export function PairingForm({ link, next }: { link?: string; next: string }) {
+  const hydrated = useHydrated();
+  const [state, setState] = useState({ busy: false, error: null as string | null });
+
+  async function pair(field: (name: string) => string) {
+    setState({ busy: true, error: null });
+    const error = await (link ? signInByLink(link, next) : signInByCode(field("code"), next));
+    setState({ busy: error === null, error });
+  }
+
+  return (
+    <Form
+      submit="Pair this device"
+      variant={link ? "primary" : "secondary"}
+      state={{ ...state, busy: state.busy || !hydrated }}
+      onSubmit={pair}
+    >
+      {!link && (
+        <Field
+          label="Pairing code"
+          name="code"
+          hint="From Settings → Pair a phone, wherever you are signed in."
+          className="font-mono uppercase tracking-widest"
+          autoComplete="one-time-code"
+          autoCapitalize="characters"
+          autoCorrect="off"
+          spellCheck={false}
+          required
+        />
+      )}
+    </Form>
+  );
+}
