@@ -36,6 +36,7 @@ export const requests = loopwatch.table(
     unique().on(table.runId, table.key),
     index().on(table.status, table.createdAt),
     index().on(table.createdAt, table.id),
+    index().on(table.closedAt, table.id).where(sql`closed_at is not null`),
     index().on(table.expiresAt).where(sql`status = 'pending'`),
     index("requests_unresumed_index").on(table.runId).where(sql`resumed_at is null`),
   ],

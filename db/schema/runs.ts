@@ -78,6 +78,8 @@ export const runs = loopwatch.table(
     unique().on(table.projectId, table.key),
     index().on(table.activeAt, table.id),
     index().on(table.state, table.activeAt),
+    index("runs_harness_index").on(sql`(summary ->> 'harness')`),
+    index("runs_model_index").on(sql`(summary ->> 'model')`),
     index().on(table.foldVersion),
     index().on(table.parentId).where(sql`parent_id is not null`),
     index().on(table.deadlineAt).where(sql`deadline_at is not null`),
@@ -111,6 +113,10 @@ export const runLog = loopwatch.table(
   (table) => [
     primaryKey({ columns: [table.runId, table.id] }),
     index().on(table.runId, table.at, table.seq, table.n),
+    // Finds the few effects, messages or decisions of a long run without reading its steps.
+    index("run_log_landmarks_index")
+      .on(table.runId, table.type)
+      .where(sql`type not in ('tool.started', 'tool.finished', 'usage', 'heartbeat')`),
     index().on(table.runId, table.supersedeKey).where(sql`supersede_key is not null and not superseded`),
   ],
 );
@@ -157,7 +163,7 @@ export const findings = loopwatch.table(
     open: boolean().notNull(),
     record: json<FindingRecord>().notNull(),
   },
-  (table) => [index().on(table.runId, table.position)],
+  (table) => [index().on(table.runId, table.position), index().on(table.reason, table.runId)],
 );
 
 export const dismissals = loopwatch.table(

@@ -3,10 +3,12 @@ import type { EventOf, KnownEvent } from "@/lib/protocol/events";
 import { readMoment } from "@/lib/protocol/moment";
 import type { Verdict } from "@/lib/protocol/runs";
 import { clip } from "@/lib/protocol/text";
+import { distrustVerdict } from "./distrust-verdict";
 import { declareGraph, enterNode, finishNode, judgeNode, touchNode } from "./graph";
 import { finish, learnFacts, noteEdit, reopen } from "./life";
 import type { EventEntry } from "./log";
 import { observeCheckStep, observeMetric, observeVerdict } from "./progress/memory";
+import { isVerified } from "./progress/verification";
 import type { Moment } from "./signal";
 import type { RunState } from "./state";
 import { newStepMemory, observeBreak, observeStep, stepSignals } from "./steps/memory";
@@ -130,7 +132,9 @@ export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Rea
       const improved = verdict.checks.some((check) => check.fixed.length > check.broke.length);
       if (verdict.ok || improved) takeBreak(run, "progress");
       judgeNode(run.graph, verdict);
-      return { verdict };
+      if (event.markedWrong !== undefined) distrustVerdict(run, verdict);
+      const markedWrong = event.markedWrong === undefined ? undefined : { by: null, note: event.markedWrong, at: null };
+      return { verdict: { ...verdict, verified: isVerified(run.progress), markedWrong } };
     }
     case "metric":
       observeMetric(run.progress, event, moment);

@@ -1,5 +1,6 @@
 import { quietIsExpected } from "./activity";
 import { overLimit } from "./detectors/over-limit";
+import { distrustVerdict } from "./distrust-verdict";
 import { dismiss } from "./findings";
 import { finish, noteEdit, reopen, restartClock } from "./life";
 import type { NoteEntry } from "./log";
@@ -35,6 +36,9 @@ export function foldNote(run: RunState, { body: note, receivedAt }: NoteEntry, m
       break;
     case "finding.dismissed":
       dismiss(run, note);
+      break;
+    case "verdict.marked_wrong":
+      distrustVerdict(run, note.verdict);
       break;
     case "run.closed":
       if (!run.finish) finish(run, "unknown", "Closed by a person.", moment);

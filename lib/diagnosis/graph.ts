@@ -19,6 +19,7 @@ interface Node {
   implied: boolean;
   ok: boolean | null;
   verdictOk: boolean | null;
+  verdictId?: string;
 }
 
 export interface GraphMemory {
@@ -120,7 +121,7 @@ export function leaveAllNodes(graph: GraphMemory, at: number): void {
 
 export function judgeNode(graph: GraphMemory, verdict: Verdict): void {
   const node = graph.nodes.find(({ name }) => name === verdict.node);
-  if (node) node.verdictOk = verdict.ok;
+  if (node) Object.assign(node, { verdictOk: verdict.ok, verdictId: verdict.id });
   graph.bounce = noteJudgement(graph.bounce, verdict);
 }
 

@@ -1,7 +1,12 @@
 import type { DirectiveKind } from "@/lib/protocol/directives";
 import type { AnyEvent } from "@/lib/protocol/events";
-import type { Reason } from "@/lib/protocol/runs";
+import type { Reason, Verdict } from "@/lib/protocol/runs";
 import type { LimitStanding } from "./limits";
+
+/** A reviewer says that the verdict with this event id was wrong. */
+export type WrongVerdict = { type: "verdict.marked_wrong"; by: string; note: string } & {
+  verdict: Pick<Verdict, "id" | "round" | "ok" | "subject" | "commit">;
+};
 
 /** What the server writes into a run's log, beside the harness's events. Stored for good: only ever add to it. */
 export type ServerNote =
@@ -11,6 +16,7 @@ export type ServerNote =
   | { type: "directive.applied"; directive: string; kind: DirectiveKind }
   | { type: "finding.dismissed"; reason: Reason; cause: string }
   | { type: "run.closed" }
+  | WrongVerdict
   | { type: "limit"; standing: LimitStanding }
   | { type: "descendant.edited" }
   /** A deadline fired. Silence counts from `quietFrom`; `descendantAt` is when a descendant was last active. */

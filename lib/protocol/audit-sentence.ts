@@ -32,6 +32,8 @@ const DEEDS: Record<string, (detail: JsonObject) => string> = {
     `${textAt(d, "decision.outcome") || "decided"} ${quoted(d, "shown.request.title") || "a request"}`,
   "directive.sent": (d) => `told ${theRun(d)} ${DIRECTED[textAt(d, "kind")] ?? quoted(d, "text")}`,
   "finding.dismissed": (d) => `dismissed the finding ${quoted(d, "summary")}`,
+  "verdict.marked_wrong": (d) =>
+    `marked the ${d.passed ? "pass" : "failure"} in round ${d.round} of ${theRun(d)} as wrong`,
   "run.closed": (d) => `closed ${theRun(d)}`,
   "run.finished": (d) => `recorded the end of ${theRun(d)}, with a digest of its events`,
   "run.deleted": (d) => `deleted ${runsIn(d)} from ${d.project}`,

@@ -90,6 +90,8 @@ export const knownEvent = z.discriminatedUnion("type", [
     evidence: z.array(evidenceLink).optional(),
     subject: name.optional(),
     level: text,
+    /** A reviewer's note, which an export carries so that a wrong pass is not green again once imported. */
+    markedWrong: text,
   }),
   event("metric", {
     name,

@@ -105,6 +105,10 @@ export const verdict = z.object({
   commit: maybeText,
   level: maybeText,
   evidence: z.array(evidenceLink),
+  /** Whether the run stood verified right after it. Absent if `derived`. */
+  verified: z.boolean().optional(),
+  /** `by` and `at` are null for a mark that came with an import. */
+  markedWrong: z.object({ by: maybeText, note: z.string(), at: timestamp.nullable() }).optional(),
 });
 export type Verdict = z.infer<typeof verdict>;
 

@@ -7,6 +7,7 @@ import type { StoredEvent } from "@/lib/protocol/events";
 import type { List, PageQuery } from "@/lib/protocol/fields";
 import type { Verdict } from "@/lib/protocol/runs";
 import { readEntries } from "./log/entries";
+import { markerOf, readMarks } from "./wrong-verdicts";
 
 export const placeCursor = z.tuple([z.number(), z.number(), z.int32()]).transform(([at, seq, n]) => ({ at, seq, n }));
 
@@ -36,5 +37,6 @@ export async function listVerdicts(runId: string, page: PageQuery): Promise<List
     .where(and(eq(verdicts.runId, runId), gt(verdicts.position, after)))
     .orderBy(verdicts.position)
     .limit(page.limit + 1);
-  return pageOf(rows, page.limit, { item: (row) => row.verdict, cursor: (row) => row.position });
+  const withMark = markerOf(await readMarks(db(), runId));
+  return pageOf(rows, page.limit, { item: (row) => withMark(row.verdict), cursor: (row) => row.position });
 }

@@ -3,17 +3,45 @@ import { runs, runWords } from "@/db/schema/runs";
 import { wordsToFind } from "@/lib/diagnosis/words";
 
 const MAX_WORDS = 12;
+const SHORTEST_COMMIT = 7;
 const COMMIT = /^[0-9a-f]{7,}$/;
+const WHOLE_COMMIT = /^(?:[0-9a-f]{40}|[0-9a-f]{64})$/;
+
+const wordsOf = (query: string) => wordsToFind(query).slice(0, MAX_WORDS);
+
+/** A word has no quote or backslash in it, so quoting is all that it needs. */
+function tsqueryOf(word: string): string {
+  if (word.includes("://")) return `'${word}' | '${word}/':*`;
+  if (!WHOLE_COMMIT.test(word)) return `'${word}'${COMMIT.test(word) ? ":*" : ""}`;
+  // The run may know the commit only by a short form.
+  const forms = Array.from({ length: word.length - SHORTEST_COMMIT + 1 }, (_, cut) => word.slice(0, word.length - cut));
+  return forms.map((form) => `'${form}'`).join(" | ");
+}
 
 /** Runs that have every word of the query, anywhere in their logs. Seven or more hex digits also start a commit. */
 export function matchesWords(query: string): SQL | undefined {
-  const words = wordsToFind(query).slice(0, MAX_WORDS);
+  const words = wordsOf(query);
   if (words.length === 0) return query.trim() ? sql`false` : undefined;
   return and(
-    ...words.map((word) => {
-      // A word has no quote or backslash in it, so quoting is all that it needs.
-      const wanted = `'${word}'${COMMIT.test(word) ? ":*" : ""}`;
-      return sql`${runs.id} in (select run_id from ${runWords} where words @@ ${wanted}::text::tsquery)`;
-    }),
+    ...words.map(
+      (word) => sql`${runs.id} in (select run_id from ${runWords} where words @@ ${tsqueryOf(word)}::text::tsquery)`,
+    ),
   );
+}
+
+/** Spells out both cases, since a database in the C locale knows no capitals but A to Z. */
+function patternOf(part: string): string {
+  const either = (char: string) => `(?:${[...new Set([char, char.toLowerCase(), char.toUpperCase()])].join("|")})`;
+  return [...part].map((char) => (/[ -/:-@[-`{-~]/.test(char) ? `\\${char}` : either(char))).join("");
+}
+
+export const contains = (text: SQL, part: string): SQL => sql`${text} ~ ${patternOf(part)}`;
+
+/** Whether one text has every word of the query. It uses no index, so narrow the rows with `matchesWords` too. */
+export function containsWords(text: SQL, query: string): SQL | undefined {
+  const has = (word: string) =>
+    word.includes("://")
+      ? sql`${text} ~ ${`${patternOf(word)}(?![0-9])`}`
+      : contains(text, WHOLE_COMMIT.test(word) ? word.slice(0, SHORTEST_COMMIT) : word);
+  return and(...wordsOf(query).map(has));
 }

@@ -32,7 +32,14 @@ const FILTERS: Record<TimelineFilter, SQL> = {
   all: notInArray(runLog.type, BOOKKEEPING),
   failures: ofType("tool.finished", "verdict", "node.finished"),
   messages: ofType("message"),
-  people: ofType("request.opened", "request.closed", "directive.sent", "finding.dismissed", "run.closed"),
+  people: ofType(
+    "request.opened",
+    "request.closed",
+    "directive.sent",
+    "finding.dismissed",
+    "verdict.marked_wrong",
+    "run.closed",
+  ),
 };
 
 async function relatedTo(person: Person, entries: LogEntry[]): Promise<Related> {

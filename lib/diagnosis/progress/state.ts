@@ -46,6 +46,8 @@ export interface Check extends Result {
   expected: number | null;
   /** Set while it passes with fewer: the verdict that it is compared with. */
   droppedAfter: string | null;
+  /** A reviewer marked the pass that it came from as wrong. */
+  wrong?: true;
 }
 
 /** All that fails in a track, after each check has had one go. */
@@ -160,7 +162,7 @@ export const newTrack = (subject: string | null): Track => ({
 });
 
 /** It passed, and the pass means something. */
-export const isSound = (check: Check) => check.ok && !check.empty && check.droppedAfter === null;
+export const isSound = (check: Check) => check.ok && !check.empty && check.droppedAfter === null && !check.wrong;
 
 export const failingChecks = (track: Track) => track.checks.filter((check) => !check.ok);
 

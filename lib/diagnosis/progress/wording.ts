@@ -52,6 +52,7 @@ export function passesOf(checks: Check[]): string {
 
 /** Why a pass proves nothing. */
 export function doubtOf(check: Check): string {
+  if (check.wrong) return `${nameOf(check)} passed, but a reviewer marked that as wrong`;
   if (!check.empty)
     return `${nameOf(check)} passed with ${plural(check.ran ?? 0, "test")}, down from ${check.expected}`;
   if (check.skipped) return `${nameOf(check)} passed, but every test was skipped`;

@@ -1,15 +1,11 @@
 import { z } from "zod";
 import { storedEvent } from "../events";
-import { listOf, pageQuery } from "../fields";
-import { finding, RUN_STATES, run, verdict } from "../runs";
+import { listOf, name, pageQuery } from "../fields";
+import { runFilters } from "../history";
+import { finding, run, verdict } from "../runs";
 import { operations } from "./operation";
 
-export const runsQuery = pageQuery.extend({
-  key: z.string().optional(),
-  project: z.string().optional(),
-  state: z.enum(RUN_STATES).optional(),
-  q: z.string().max(500).optional(),
-});
+export const runsQuery = pageQuery.extend(runFilters.shape);
 export type RunsQuery = z.infer<typeof runsQuery>;
 
 export const runOperations = operations({
@@ -43,6 +39,14 @@ export const runOperations = operations({
     access: ["viewer"],
     query: pageQuery,
     replies: { 200: listOf(verdict) },
+  },
+  markVerdictWrong: {
+    method: "POST",
+    path: "/api/v1/runs/{id}/verdicts/wrong",
+    summary: "Mark a verdict as wrong, for good. Such a pass verifies nothing; such a failure stays a failure",
+    access: ["reviewer"],
+    body: z.object({ verdict: name, note: z.string().max(4000).regex(/\S/, "must say why the verdict is wrong") }),
+    replies: { 200: verdict },
   },
   closeRun: {
     method: "POST",

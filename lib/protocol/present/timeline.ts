@@ -92,7 +92,9 @@ function describeEvent(entry: EventEntry): Described {
       return { kind: "life", title: `Left ${code(event.node)}`, failed: event.ok === false };
     default: {
       const { run: _run, type, id: _id, at: _at, ...input } = entry.body;
-      return { kind: "other", title: `Reported ${code(type)}`, action: { input } };
+      const said = "text" in input && typeof input.text === "string" ? input.text : "";
+      if (said && type.startsWith("context.")) return { kind: "life", title: clip(said, 200) };
+      return { kind: "other", title: `Reported ${code(type)}`, note: said || undefined, action: { input } };
     }
   }
 }
@@ -120,6 +122,9 @@ function describeNote({ body }: NoteEntry, { requests, directives }: Related): D
   if (body.type === "directive.sent") {
     const sent = directives.get(body.directive);
     return { kind: "person", title: `${sent?.by ?? "Someone"} ${SENT[body.kind]}`, note: sent?.text ?? undefined };
+  }
+  if (body.type === "verdict.marked_wrong") {
+    return { kind: "person", title: `${body.by} marked round ${body.verdict.round} as wrong`, note: body.note };
   }
   if (body.type === "finding.dismissed") return { kind: "person", title: "A finding was dismissed" };
   return body.type === "run.closed" ? { kind: "person", title: "A reviewer closed the run" } : null;
