@@ -393,19 +393,24 @@ CREATE INDEX "directives_run_id_index" ON "loopwatch"."directives" USING btree (
 CREATE INDEX "directives_queued_index" ON "loopwatch"."directives" USING btree ("run_id") WHERE status = 'queued';--> statement-breakpoint
 CREATE INDEX "requests_status_created_at_index" ON "loopwatch"."requests" USING btree ("status","created_at");--> statement-breakpoint
 CREATE INDEX "requests_created_at_id_index" ON "loopwatch"."requests" USING btree ("created_at","id");--> statement-breakpoint
+CREATE INDEX "requests_closed_at_id_index" ON "loopwatch"."requests" USING btree ("closed_at","id") WHERE closed_at is not null;--> statement-breakpoint
 CREATE INDEX "requests_expires_at_index" ON "loopwatch"."requests" USING btree ("expires_at") WHERE status = 'pending';--> statement-breakpoint
 CREATE INDEX "requests_unresumed_index" ON "loopwatch"."requests" USING btree ("run_id") WHERE resumed_at is null;--> statement-breakpoint
 CREATE INDEX "rule_decisions_rule_id_index" ON "loopwatch"."rule_decisions" USING btree ("rule_id");--> statement-breakpoint
 CREATE INDEX "rules_project_id_index" ON "loopwatch"."rules" USING btree ("project_id");--> statement-breakpoint
 CREATE INDEX "rules_run_id_index" ON "loopwatch"."rules" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "findings_run_id_position_index" ON "loopwatch"."findings" USING btree ("run_id","position");--> statement-breakpoint
+CREATE INDEX "findings_reason_run_id_index" ON "loopwatch"."findings" USING btree ("reason","run_id");--> statement-breakpoint
 CREATE INDEX "log_queue_run_id_index" ON "loopwatch"."log_queue" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "run_log_run_id_at_seq_n_index" ON "loopwatch"."run_log" USING btree ("run_id","at","seq","n");--> statement-breakpoint
+CREATE INDEX "run_log_landmarks_index" ON "loopwatch"."run_log" USING btree ("run_id","type") WHERE type not in ('tool.started', 'tool.finished', 'usage', 'heartbeat');--> statement-breakpoint
 CREATE INDEX "run_log_run_id_supersede_key_index" ON "loopwatch"."run_log" USING btree ("run_id","supersede_key") WHERE supersede_key is not null and not superseded;--> statement-breakpoint
 CREATE INDEX "run_words_run_id_index" ON "loopwatch"."run_words" USING btree ("run_id");--> statement-breakpoint
 CREATE INDEX "run_words_words_index" ON "loopwatch"."run_words" USING gin ("words");--> statement-breakpoint
 CREATE INDEX "runs_active_at_id_index" ON "loopwatch"."runs" USING btree ("active_at","id");--> statement-breakpoint
 CREATE INDEX "runs_state_active_at_index" ON "loopwatch"."runs" USING btree ("state","active_at");--> statement-breakpoint
+CREATE INDEX "runs_harness_index" ON "loopwatch"."runs" USING btree ((summary ->> 'harness'));--> statement-breakpoint
+CREATE INDEX "runs_model_index" ON "loopwatch"."runs" USING btree ((summary ->> 'model'));--> statement-breakpoint
 CREATE INDEX "runs_fold_version_index" ON "loopwatch"."runs" USING btree ("fold_version");--> statement-breakpoint
 CREATE INDEX "runs_parent_id_index" ON "loopwatch"."runs" USING btree ("parent_id") WHERE parent_id is not null;--> statement-breakpoint
 CREATE INDEX "runs_deadline_at_index" ON "loopwatch"."runs" USING btree ("deadline_at") WHERE deadline_at is not null;--> statement-breakpoint
