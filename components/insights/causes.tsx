@@ -1,15 +1,16 @@
+import { Sentence } from "@/components/agent-text/text";
 import { ButtonLink } from "@/components/ui/button";
 import { CardList, Row } from "@/components/ui/card";
 import { StatusLabel } from "@/components/ui/status-label";
 import { type Cause, formatHours } from "@/lib/protocol/insights";
 import { plural } from "@/lib/protocol/text";
 import { PARTS, percent } from "./parts";
-import { Sentence } from "./sentence";
 
 function factsOf({ requests, approved, rejected, runs }: Cause): string {
   if (requests === 0) return `In ${plural(runs, "run")}`;
+  if (requests === 1) return `Asked once${approved ? ", and approved" : ""}${rejected ? ", and rejected" : ""}`;
   const answers = [approved > 0 && `${approved} approved`, rejected > 0 && `${rejected} rejected`].filter(Boolean);
-  return [`Asked ${plural(requests, "time")} in ${plural(runs, "run")}`, ...answers].join(" · ");
+  return [`Asked ${plural(requests, "time")}`, ...answers].join(" · ");
 }
 
 interface Props {

@@ -1,10 +1,10 @@
 import Link from "next/link";
+import { Sentence } from "@/components/agent-text/text";
 import { CardList, Row } from "@/components/ui/card";
 import { StatusLabel } from "@/components/ui/status-label";
 import type { CheckHealth } from "@/lib/protocol/insights";
 import { formatDuration, plural } from "@/lib/protocol/text";
 import { formatRate } from "./parts";
-import { Sentence } from "./sentence";
 
 const FLAGS = {
   never_passed: { tone: "bad", name: "Never passed" },

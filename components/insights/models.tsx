@@ -1,8 +1,9 @@
+import { Sentence } from "@/components/agent-text/text";
 import { CardList, Row } from "@/components/ui/card";
 import { formatHours, type ModelRecord, type TaskComparison } from "@/lib/protocol/insights";
+import { formatUsd } from "@/lib/protocol/present/run";
 import { plural } from "@/lib/protocol/text";
 import { formatRate } from "./parts";
-import { Sentence } from "./sentence";
 
 function figuresOf({
   verifiedRate,
@@ -14,11 +15,10 @@ function figuresOf({
   runs,
   medianMs,
 }: ModelRecord) {
-  const dollars = (usd: number) => (usd > 0 && usd < 0.005 ? "<$0.01" : `$${usd.toFixed(2)}`);
   return [
     { name: "Verified", value: verifiedRate !== null && formatRate(verifiedRate), of: `${verified} of ${judged}` },
     { name: "Rounds", value: medianRounds !== null && `${medianRounds}` },
-    { name: "Cost", value: medianCostUsd !== null && dollars(medianCostUsd), of: costed < runs && `from ${costed}` },
+    { name: "Cost", value: medianCostUsd !== null && formatUsd(medianCostUsd), of: costed < runs && `from ${costed}` },
     { name: "Time", value: medianMs !== null && formatHours(medianMs) },
   ];
 }

@@ -3,7 +3,7 @@ import type { TimeSpent } from "@/lib/protocol/runs";
 export type Part = Exclude<keyof TimeSpent, "totalMs">;
 
 export const PARTS: Record<Part, { name: string; fill: string }> = {
-  workingMs: { name: "Working", fill: "fill-good" },
+  workingMs: { name: "Working", fill: "fill-ink" },
   waitingMs: { name: "Waiting", fill: "fill-ask" },
   loopingMs: { name: "Looping", fill: "fill-bad" },
   blockedMs: { name: "Blocked", fill: "fill-warn" },

@@ -70,9 +70,9 @@ export function TimeChart({ insights, time }: { insights: Insights; time: TimeSp
           <rect key={part} x={percent(start)} width={percent(share)} height="100%" className={fill} />
         ))}
       </svg>
-      <dl className="mt-3 grid grid-cols-2 gap-x-5 gap-y-1 text-sm">
+      <dl className="mt-3 flex flex-wrap gap-x-5 gap-y-1 text-sm">
         {parts.map(({ part, name, ms, fill }) => (
-          <div key={part} className="flex flex-wrap justify-between gap-x-2">
+          <div key={part} className="flex gap-1.5">
             <dt className="flex items-center gap-1.5 text-muted">
               <svg aria-hidden className="size-2.5">
                 <rect width="100%" height="100%" rx={2} className={fill} />

@@ -1,3 +1,4 @@
+import { Exact } from "@/components/agent-text/text";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field, TextArea } from "@/components/ui/field";
@@ -71,8 +72,14 @@ function ToolFields({ match, onChange }: Props<MatchOf<"tool">>) {
   }
   return (
     <>
-      <p className="font-semibold">{match.tool}</p>
-      {!match.anyInput && <CodeBlock>{JSON.stringify(match.input, null, 2)}</CodeBlock>}
+      <p className="font-semibold">
+        <Exact>{match.tool}</Exact>
+      </p>
+      {!match.anyInput && (
+        <CodeBlock>
+          <Exact>{JSON.stringify(match.input, null, 2)}</Exact>
+        </CodeBlock>
+      )}
       <Switch
         label="With any input"
         checked={match.anyInput ?? false}
@@ -91,9 +98,11 @@ export function MatchFields({ match, ...rest }: Props<RuleMatch>) {
       {rest.approving && match.fields && (
         <Notice tone="warn" title="The action also sets this, so the rule approves it too">
           <pre className="whitespace-pre-wrap font-mono">
-            {Object.entries(match.fields)
-              .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
-              .join("\n")}
+            <Exact>
+              {Object.entries(match.fields)
+                .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
+                .join("\n")}
+            </Exact>
           </pre>
         </Notice>
       )}

@@ -1,4 +1,5 @@
 import Link from "next/link";
+import { Exact } from "@/components/agent-text/text";
 import { LocalTime } from "@/components/ui/local-time";
 import { Notice } from "@/components/ui/notice";
 import { formatHours } from "@/lib/protocol/insights";
@@ -11,7 +12,11 @@ function Differences({ different, differentCount }: RulePreview) {
     <Notice tone="warn" title={`A person answered ${differentCount} of them differently`}>
       {different.map(({ id, by, did, action, at, note }) => (
         <Link key={id} href={`/requests/${id}`} prefetch={false} className="block min-h-11 py-1 hover:underline">
-          {by} {did} <code className="font-mono">{action}</code>, <LocalTime at={at} />
+          {by} {did}{" "}
+          <code className="font-mono">
+            <Exact>{action}</Exact>
+          </code>
+          , <LocalTime at={at} />
           {note && `: “${clip(note, 200)}”`}
         </Link>
       ))}
@@ -34,7 +39,7 @@ export function Replay({ preview }: { preview: RulePreview }) {
           {actions.map(({ action, count }) => (
             <li key={action} className="flex justify-between gap-3">
               <code dir="ltr" className="min-w-0 font-mono">
-                {action}
+                <Exact>{action}</Exact>
               </code>
               <span className="whitespace-nowrap text-muted tabular-nums">× {count}</span>
             </li>

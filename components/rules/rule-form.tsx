@@ -2,6 +2,7 @@
 
 import { useRouter } from "next/navigation";
 import { type FormEvent, useState } from "react";
+import { Sentence } from "@/components/agent-text/text";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { classes } from "@/components/ui/classes";
@@ -119,7 +120,11 @@ export function RuleForm({ source, projects, outcome }: Props) {
               <p className="text-muted">{rule ? "Replaying…" : "Say what the rule covers to see its effect."}</p>
             )}
             {result?.ok && <Replay preview={result.data} />}
-            {result?.ok === false && <ErrorText>{result.detail}</ErrorText>}
+            {result?.ok === false && (
+              <ErrorText>
+                <Sentence>{result.detail}</Sentence>
+              </ErrorText>
+            )}
             {result?.ok === false && result.status !== 422 && <Button onClick={retry}>Try again</Button>}
           </Card>
           {source?.pending && replayed?.answersRequest === false && (

@@ -1,6 +1,6 @@
 import { Ban } from "lucide-react";
 import Link from "next/link";
-import { Sentence } from "@/components/insights/sentence";
+import { Sentence } from "@/components/agent-text/text";
 import { Row } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { LocalTime } from "@/components/ui/local-time";

@@ -1,6 +1,6 @@
 "use client";
 
-import { Sentence } from "@/components/insights/sentence";
+import { Sentence } from "@/components/agent-text/text";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { ErrorText } from "@/components/ui/notice";

@@ -14,7 +14,7 @@ export function ScheduleRow({ schedule, mayRemove }: { schedule: Schedule; mayRe
           {project} · <code className="font-mono text-ink">{cron}</code> · {timeZone}
         </p>
         <p>
-          Due <LocalTime at={dueAt} />, within {formatDuration(graceSeconds * 1000)}
+          Due <LocalTime at={dueAt} />, with {formatDuration(graceSeconds * 1000)} of grace
         </p>
         <p>
           {lastMetAt ? (

@@ -1,13 +1,14 @@
 import { posix } from "node:path";
-import { eq } from "drizzle-orm";
+import { and, eq, isNull } from "drizzle-orm";
 import { db } from "@/db/database";
 import { projects } from "@/db/schema/access";
 import { requests } from "@/db/schema/requests";
+import { rules } from "@/db/schema/rules";
 import { runs } from "@/db/schema/runs";
 import { amongIds } from "@/db/sql";
 import type { Cause } from "@/lib/protocol/insights";
 import { clip } from "@/lib/protocol/text";
-import { rulesInForce } from "@/lib/rules/in-force";
+import { isActive } from "@/lib/rules/in-force";
 import { chooseRule } from "@/lib/rules/match/choose";
 import { draftMatch, labelOf } from "@/lib/rules/match/draft";
 import { readAction } from "@/lib/rules/match/read-action";
@@ -18,6 +19,7 @@ type RequestRow = typeof requests.$inferSelect;
 type Lost = RunSpan & { part: Cause["part"] };
 
 const MOST_CAUSES = 12;
+const MOST_EXAMPLES = 20;
 const SLICE = 200;
 
 const LABELS: Record<string, string> = {
@@ -44,33 +46,36 @@ function labelOfRequest({ asked }: RequestRow): string {
 
 /** In slices, and without what was asked, which can be large. */
 async function readRequests(ids: string[]) {
-  const read = new Map<string, { id: string; at: number; label: string; outcome: string | undefined }>();
+  const read = new Map<string, { id: string; at: number; label: string; status: string; outcome?: string }>();
   for (let start = 0; start < ids.length; start += SLICE) {
     for (const row of await db()
       .select()
       .from(requests)
       .where(amongIds(requests.id, ids.slice(start, start + SLICE)))) {
-      const { id, createdAt, decision } = row;
+      const { id, createdAt, status, decision } = row;
       // What a rule answers takes no time.
       if (decision?.by.kind === "rule" && Date.parse(decision.at) - createdAt.getTime() < 1000) continue;
-      read.set(id, { id, at: createdAt.getTime(), label: labelOfRequest(row), outcome: decision?.outcome });
+      read.set(id, { id, at: createdAt.getTime(), label: labelOfRequest(row), status, outcome: decision?.outcome });
     }
   }
   return read;
 }
 
-/** The rule that would answer this request today, or else whether one could be drafted from it. */
-async function cureFor(requestId: string, projectId: string): Promise<Partial<Cause>> {
-  const [row] = await db().select().from(requests).where(eq(requests.id, requestId));
-  if (row?.asked.kind !== "approval") return {};
-  const asked = { action: row.asked.action, masked: row.masked };
-  const inForce = await rulesInForce(db(), { id: row.runId, projectId });
-  const rule = chooseRule(
-    inForce.filter(({ runId }) => runId === null),
-    asked,
-  );
-  if (rule) return { rule: rule.name };
-  return "match" in draftMatch(asked) ? { draftFrom: requestId } : {};
+/** The rule that would answer these requests today, or else the first of those left from which one can be drafted. */
+async function cureFor(ids: string[], projectId: string): Promise<Partial<Cause>> {
+  const rows = await db().select().from(requests).where(amongIds(requests.id, ids));
+  const standing = await db()
+    .select()
+    .from(rules)
+    .where(and(eq(rules.projectId, projectId), isNull(rules.runId), isActive()));
+  const approvals = rows
+    .filter(({ asked }) => asked.kind === "approval")
+    .sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id))
+    .map(({ id, asked: { action }, masked }) => ({ id, action, masked }));
+  const answers = approvals.map((asked) => chooseRule(standing, asked));
+  const left = approvals.filter((_, index) => !answers[index]);
+  if (left.length === 0) return { rule: answers[0]?.name ?? null };
+  return { draftFrom: left.find((asked) => "match" in draftMatch(asked))?.id ?? null };
 }
 
 const msOf = (spans: RunSpan[]) => spans.reduce((sum, { from, to }) => sum + to - from, 0);
@@ -103,7 +108,11 @@ export async function causesOf(spans: RunSpan[]): Promise<Cause[]> {
       (a, b) => b.at - a.at,
     );
     const approved = all.filter(({ outcome }) => outcome === "approved");
-    const example = approved[0] ?? all[0];
+    // One that still waits comes first, since saving the rule then answers it.
+    const examples = [...new Set([...all.filter(({ status }) => status === "pending"), ...all])].slice(
+      0,
+      MOST_EXAMPLES,
+    );
     causes.push({
       project,
       part,
@@ -116,7 +125,11 @@ export async function causesOf(spans: RunSpan[]): Promise<Cause[]> {
       rejected: all.filter(({ outcome }) => outcome === "rejected").length,
       draftFrom: null,
       rule: null,
-      ...(example && (await cureFor(example.id, projectId))),
+      ...(examples.length > 0 &&
+        (await cureFor(
+          examples.map(({ id }) => id),
+          projectId,
+        ))),
     });
   }
   return causes;

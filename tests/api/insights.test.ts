@@ -64,6 +64,16 @@ test("a wait that is still going on counts, and offers a rule until one answers 
   expect((await api.read()).causes).toMatchObject([{ ...cause, draftFrom: null, rule: "Allow make all" }]);
 });
 
+test("a rule for one file does not pass for the cure of a whole folder", async () => {
+  const api = await aProject();
+  const write = (file_path: string) => api.ask(file_path, { action: { tool: "Write", input: { file_path } } });
+  const [left] = [await write("src/a.ts"), await write("src/b.ts")];
+  const match = { kind: "path", access: "edit", paths: ["src/b.ts"] };
+  await api.owner.post("rules", { project: api.project, outcome: "approved", match });
+  const cause = { label: "approval for edits in `src/`", requests: 2, rule: null, draftFrom: left.id };
+  expect((await api.read()).causes).toMatchObject([cause]);
+});
+
 test("checks are flagged for never passing, never failing, flipping and being bypassed", async () => {
   const api = await aProject();
   for (const run of [0, 1, 2]) {

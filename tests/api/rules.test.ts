@@ -2,6 +2,8 @@ import { beforeAll, expect, test } from "vitest";
 import { auditOf, exportOf, verifyText } from "../support/audit";
 import { startServerAt } from "../support/clock";
 import { addPerson, addProject } from "../support/people";
+import { withSql } from "../support/postgres";
+import { shared } from "../support/shared";
 
 const HOUR = 3_600_000;
 let server: Awaited<ReturnType<typeof startServerAt>>;
@@ -38,6 +40,17 @@ test("a matching request comes back decided, is audited under the rule's name, a
     { id: rule.id, answered: 1 },
   ]);
   expect(verifyText(await exportOf(server.url)).code).toBe(0);
+});
+
+test.runIf(shared.databaseUrl)("only what no rule answers is news", async () => {
+  const api = await aProject();
+  await api.save("make");
+  const [ruled, open] = [await api.ask("run", bash("make")), await api.ask("run", bash("ls"))];
+  const news = await withSql(
+    server.databaseUrl,
+    (sql) => sql`select subject from loopwatch.outbox where run_id = ${ruled.runId}`,
+  );
+  expect([...news]).toEqual([{ subject: open.id }]);
 });
 
 test("a chain, a secret, a title, a question and another project all go to a person", async () => {

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { apiOf } from "../support/api";
 import { startServerAt } from "../support/clock";
+import { withSql } from "../support/postgres";
 import { until } from "../support/process";
 import { api as sharedApi } from "../support/shared";
 
@@ -18,15 +19,24 @@ test("a missed and a doubled start are raised, a streak is one lapse, and downti
   const server = await startServerAt(THREE_IN_BERLIN - 600_000);
   onTestFinished(server.dispose);
   const api = apiOf(server.url);
-  const open = async () => (await api.owner.get("lapses")).body.items.sort((a, b) => a.task.localeCompare(b.task));
+  const listed = async (list: string) =>
+    (await api.owner.get(list)).body.items.sort((a, b) => a.task.localeCompare(b.task));
+  const open = async () => (await listed("lapses")).filter(({ task }) => task !== "probe");
+  const dueAfter = async (at: number, task: string) =>
+    Date.parse((await listed("schedules")).find((one) => one.task === task).dueAt) > at;
   const judgedUpTo = (at: number) =>
-    until(async () => (await api.owner.get("schedules")).body.items.every(({ dueAt }) => Date.parse(dueAt) > at));
-  /** Leaves time for a sweep to find the server awake before the start is due. */
+    until(async () => (await listed("schedules")).every(({ dueAt }) => Date.parse(dueAt) > at));
+  /** A jump of the clock is downtime, so it is held short of the start until a sweep has moved the probe on. */
   async function liveThrough(due: number, starts: Record<string, object>) {
-    server.setClock(due - 9000);
+    server.setClock(due - 60_000);
     for (const [run, fields] of Object.entries(starts)) await api.send(run, { type: "run.started", ...fields });
+    await until(() => {
+      server.setClock(due - 2000);
+      return dueAfter(due - 60_000, "probe");
+    });
     await judgedUpTo(due);
   }
+  await api.owner.post("schedules", { ...nightly("probe"), cron: "* * * * *" });
   for (const task of ["absent", "fine", "twice"]) await api.owner.post("schedules", nightly(task));
 
   await liveThrough(THREE_IN_BERLIN, {
@@ -45,6 +55,13 @@ test("a missed and a doubled start are raised, a streak is one lapse, and downti
 
   await liveThrough(THREE_IN_BERLIN + DAY, { d: { task: "fine" }, e: { task: "twice" } });
   expect(await open()).toMatchObject([{ id: missed.id, count: 2 }]);
+  if (server.databaseUrl) {
+    const news = await withSql(
+      server.databaseUrl,
+      (sql) => sql`select kind from loopwatch.outbox where subject = ${missed.id}`,
+    );
+    expect([...news]).toEqual([{ kind: "schedule" }]);
+  }
 
   await api.send("late", { type: "run.started", task: "absent" });
   server.setClock(THREE_IN_BERLIN + 4 * DAY + 60_000);

@@ -1,10 +1,10 @@
 import { ChartNoAxesColumn } from "lucide-react";
 import { notFound } from "next/navigation";
+import { Sentence } from "@/components/agent-text/text";
 import { Causes } from "@/components/insights/causes";
 import { Checks } from "@/components/insights/checks";
 import { Filters } from "@/components/insights/filters";
 import { Models } from "@/components/insights/models";
-import { Sentence } from "@/components/insights/sentence";
 import { TimeChart } from "@/components/insights/time-chart";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LocalTime } from "@/components/ui/local-time";

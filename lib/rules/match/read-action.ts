@@ -25,7 +25,7 @@ const PATH_FIELDS = among("file_path filePath filepath path notebook_path absolu
 const PATCH_FIELDS = among("command patch patchText input");
 const REMARKS = among("description justification timeout timeout_ms yield_time_ms max_output_tokens");
 const CONTENT = among(
-  "content old_string new_string replace_all oldString newString replaceAll edits diff instruction allow_multiple " +
+  "content old_string new_string replace_all oldString newString replaceAll edits diff patch instruction allow_multiple " +
     "expected_replacements new_source cell_id cell_type edit_mode offset limit pages start_line end_line",
 );
 const OFF_BY_DEFAULT = among("run_in_background is_background dangerouslyDisableSandbox with_escalated_permissions");
@@ -62,8 +62,12 @@ function filesAmong(paths: unknown, access: "edit" | "read", rest: JsonObject) {
   return paths.some((path) => path.length > MAX_PATH_CHARS) ? null : { kind: "path" as const, access, paths, rest };
 }
 
+/** A diff beside one path may be the harness's picture of a change to several files. */
+const spansFiles = (diff: unknown) =>
+  typeof diff === "string" && (diff.includes("*** Begin Patch") || (diff.match(/^\+\+\+ /gm)?.length ?? 0) > 1);
+
 function readFiles(input: unknown, access: "edit" | "read") {
-  if (!isObject(input)) return null;
+  if (!isObject(input) || spansFiles(input.patch) || spansFiles(input.diff)) return null;
   const { values, rest } = split(input, PATH_FIELDS, CONTENT);
   const edits = [input.edits ?? []].flat().map((edit) => split(edit, PATH_FIELDS, CONTENT));
   if (edits.some((edit) => Object.keys(edit.rest).length > 0)) return null;

@@ -1,4 +1,5 @@
 import { notFound } from "next/navigation";
+import { Sentence, Words } from "@/components/agent-text/text";
 import { RuleForm } from "@/components/rules/rule-form";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
@@ -17,7 +18,13 @@ export default async function NewRulePage(props: { searchParams: Promise<{ reque
     <>
       <PageHeader
         title="New rule"
-        description={source && <span className="line-clamp-2">From “{source.title}”</span>}
+        description={
+          source && (
+            <span className="line-clamp-2">
+              From “<Words max={200}>{source.title}</Words>”
+            </span>
+          )
+        }
         back={
           source?.pending
             ? { href: `/requests/${source.request}`, label: "Request" }
@@ -27,7 +34,7 @@ export default async function NewRulePage(props: { searchParams: Promise<{ reque
       {source?.why && (
         <div className="mb-3">
           <Notice tone="warn" title="No rule can approve this request">
-            {source.why}
+            <Sentence>{source.why}</Sentence>
           </Notice>
         </div>
       )}
