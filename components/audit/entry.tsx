@@ -1,4 +1,5 @@
 import { ChevronDown } from "lucide-react";
+import { Exact, Sentence, Words } from "@/components/agent-text/text";
 import { ButtonLink } from "@/components/ui/button";
 import { Row } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
@@ -20,9 +21,17 @@ function Facts({ title, facts }: { title: string; facts: Fact[] }) {
       <dl className="space-y-1.5">
         {facts.slice(0, MAX_FACTS).map(({ label, text, code }) => (
           <div key={label}>
-            <dt className="text-muted first-letter:uppercase">{label}</dt>
+            <dt className="text-muted first-letter:uppercase">
+              <Words max={200}>{label}</Words>
+            </dt>
             <dd className="whitespace-pre-wrap">
-              {code ? <CodeBlock>{clip(text, MAX_CHARS)}</CodeBlock> : clip(text, MAX_CHARS)}
+              {code ? (
+                <CodeBlock>
+                  <Exact>{clip(text, MAX_CHARS)}</Exact>
+                </CodeBlock>
+              ) : (
+                <Words max={MAX_CHARS}>{text}</Words>
+              )}
             </dd>
           </div>
         ))}
@@ -39,7 +48,9 @@ export function AuditEntry({ item }: { item: AuditItem }) {
       <details className="group">
         <summary className="flex min-h-11 items-center justify-between gap-3">
           <span className="min-w-0">
-            <span className="block">{item.summary}</span>
+            <span className="block">
+              <Sentence>{item.summary}</Sentence>
+            </span>
             <span className="block text-muted text-sm">
               <LocalTime at={item.at} /> · entry {item.seq}
             </span>

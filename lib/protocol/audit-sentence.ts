@@ -24,6 +24,14 @@ function theToken(detail: JsonObject): string {
   return `the personal token ${quoted(detail, "name")}${detail.person ? ` of ${detail.person}` : ""}`;
 }
 
+const SETTINGS: Record<string, string> = { limits: "the limits", retentionDays: "the retention period" };
+
+function changedSettings({ before, after }: JsonObject): string {
+  const differs = (key: string) => JSON.stringify(valueAt(before, key)) !== JSON.stringify(valueAt(after, key));
+  const [only = "", ...more] = Object.keys(isObject(after) ? after : {}).filter(differs);
+  return (more.length === 0 && SETTINGS[only]) || "the settings";
+}
+
 const DIRECTED: Record<string, string> = { pause: "to pause", resume: "to resume", stop: "to stop" };
 
 /** What the actor did, by action. */
@@ -38,7 +46,9 @@ const DEEDS: Record<string, (detail: JsonObject) => string> = {
   "run.finished": (d) => `recorded the end of ${theRun(d)}, with a digest of its events`,
   "run.deleted": (d) => `deleted ${runsIn(d)} from ${d.project}`,
   "project.created": (d) => `made the project ${d.project}`,
-  "project.changed": (d) => `changed the settings of ${d.project}`,
+  "project.changed": (d) => `changed ${changedSettings(d)} of ${d.project}`,
+  "host.changed": (d) =>
+    `switched Away ${d.away ? "on" : "off"}${Array.isArray(d.hosts) ? ` for ${clip(d.hosts.join(", "), 160)}` : ""}`,
   "project.pruned": (d) =>
     d.retentionDays
       ? `deleted ${runsIn(d)} from ${d.project}, after ${plural(Number(d.retentionDays), "day")} without activity`

@@ -1,30 +1,25 @@
 import fs from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
-import { chromium, type Page, expect as see } from "@playwright/test";
+import type { Page } from "@playwright/test";
 import { expect, onTestFinished, test } from "vitest";
-import { callerFor, signIn, uniqueKey } from "../support/api";
+import { callerFor, uniqueKey } from "../support/api";
 import { verifyText } from "../support/audit";
-import { chromiumPath } from "../support/programs";
+import { axeViolations, launchBrowser, openPage, openSignedIn, PHONE, see, sidewaysScroll } from "../support/browser";
 import { api } from "../support/shared";
 
 const { url } = api;
-const patiently = { timeout: 30_000 };
 const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
 const rowOf = (page: Page, text: string) => page.getByRole("listitem").filter({ hasText: text });
 
 async function expectUsable(page: Page) {
-  expect((await new AxeBuilder({ page }).analyze()).violations.map(({ id }) => id)).toEqual([]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
+  expect(await axeViolations(page)).toEqual([]);
+  expect(await sidewaysScroll(page)).toBe(0);
 }
 
 test("an owner invites a reviewer, revokes their token, removes them, and finds it all in the audit log", async () => {
-  const browser = await chromium.launch({ executablePath: chromiumPath() ?? undefined });
+  const browser = await launchBrowser();
   onTestFinished(() => browser.close());
-  const phone = async (colorScheme: "light" | "dark") =>
-    (await browser.newContext({ baseURL: url, viewport: { width: 390, height: 844 }, colorScheme })).newPage();
-  const [owner, guest] = [await phone("light"), await phone("dark")];
-  const [cookieName = "", value = ""] = (await signIn(url)).cookie.split("=");
-  await owner.context().addCookies([{ name: cookieName, value, url }]);
+  const { page: owner } = await openSignedIn(browser, url);
+  const { page: guest } = await openPage(browser, url, { ...PHONE, colorScheme: "dark" });
   const name = uniqueKey("guest");
 
   await owner.goto("/settings/people");
@@ -61,14 +56,14 @@ test("an owner invites a reviewer, revokes their token, removes them, and finds 
   await expectUsable(owner);
   await rowOf(owner, name).getByRole("button", { name: "Revoke" }).click();
   await press(owner, "Revoke the token");
-  await see(rowOf(owner, name)).toHaveCount(0, patiently);
+  await see(rowOf(owner, name)).toHaveCount(0);
   expect((await callerFor(url, token).get("me")).status).toBe(401);
 
   await owner.goto("/settings/people");
   await rowOf(owner, name).getByRole("button", { name: "Change" }).click();
   await press(owner, "Remove…");
   await press(owner, "Remove");
-  await see(rowOf(owner, name)).toHaveCount(0, patiently);
+  await see(rowOf(owner, name)).toHaveCount(0);
   // With no reload: the end of the stream makes the open page ask again.
   await guest.waitForURL(/\/sign-in/, { waitUntil: "commit" });
 
