@@ -41,7 +41,6 @@ test("Insights names the costly approval, and its rule answers the next one with
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const { page, errors } = await openSignedIn(browser, server.url);
-  page.on("console", (m) => console.log("DEBUG", m.location().url));
   const fitsAPhone = async () => expect([await sidewaysScroll(page), await axeViolations(page)]).toEqual([0, []]);
 
   await page.goto("/insights");
