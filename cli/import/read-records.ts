@@ -1,4 +1,4 @@
-import { LARGEST_VALUE, type Piece, type Splitter, splitterFor } from "@/lib/harnesses/transcripts/split";
+import { LARGEST_VALUE, type Piece, parseValue, type Splitter, splitterFor } from "@/lib/harnesses/transcripts/split";
 import { isObject, type JsonObject } from "@/lib/protocol/json";
 import { NotImportable, readText } from "./read-text";
 
@@ -15,7 +15,7 @@ function* parse(file: string, pieces: Piece[], last: boolean): Generator<Entry> 
     }
     let value: unknown;
     try {
-      value = JSON.parse(text);
+      value = parseValue(text);
     } catch {
       // The parser's own message quotes the file, which may hold secrets.
       yield { file, line, fault: last ? "starts a value that is cut off" : "starts a value that is not valid JSON" };

@@ -46,6 +46,12 @@ describe("Claude Code", () => {
     expect(ofType(events, "message").map(({ text }) => text)).toEqual(["/model opus", TASK]);
   });
 
+  test("a title keeps no colour codes, and no half of a secret", () => {
+    const { title } = facts(read([user(0, `\u001b[32m${"word ".repeat(16)}ghp_${"aB3".repeat(12)}`)]));
+    expect(title).toMatch(/^word /);
+    expect(title).not.toContain("aB3aB3");
+  });
+
   test("the gap between an answer and the next prompt is idle", () => {
     const events = read([...EXAMPLES.claudeCode("s"), user(3000, "Go on")]);
     expect(ofType(events, "run.idle")).toMatchObject([{ at: time(4) }]);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { splitterFor } from "./split";
+import { parseValue, splitterFor } from "./split";
 
 function split(text, size = text.length) {
   const splitter = splitterFor(text);
@@ -32,4 +32,8 @@ test("an array that is cut off keeps its whole items", () => {
     { line: 2, text: '{"a": "}"}' },
     { line: 3, text: '{"b": ' },
   ]);
+});
+
+test("Python's NaN and Infinity are read as null, and stay as they are inside a text", () => {
+  expect(parseValue('{"a": "\\" NaN", "b": [NaN, -Infinity]}')).toEqual({ a: '" NaN', b: [null, null] });
 });

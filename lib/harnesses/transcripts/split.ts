@@ -68,3 +68,17 @@ export function splitterFor(opening: string): Splitter | null {
   if (!first.startsWith("{")) return null;
   return lines[1]?.startsWith("{") ? splitLines() : splitObjects();
 }
+
+/** JSON.parse, which also takes the bare NaN and Infinity that Python writes, as null. */
+export function parseValue(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    let quoted = false;
+    const repaired = text.replace(/\\.|"|NaN|-?Infinity/g, (token) => {
+      if (token === '"') quoted = !quoted;
+      return quoted || token === '"' ? token : "null";
+    });
+    return JSON.parse(repaired);
+  }
+}

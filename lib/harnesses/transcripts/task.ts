@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from "node:util";
+import { maskSecrets } from "@/lib/protocol/secrets";
 import { clip, head } from "@/lib/protocol/text";
 import { between } from "./values";
 
@@ -20,7 +22,8 @@ export function taskIn(prompt: string): string {
 }
 
 export function titleOf(task: string): string {
-  const lines = head(task, 2000).split("\n");
+  // The server would not recognise a secret that the title had cut in half.
+  const lines = maskSecrets(stripVTControlCharacters(head(task, 2000))).split("\n");
   const line = lines.find((one) => one.trim() !== "" && !/^(?:<[^<>]*>|\[image\])$/.test(one.trim())) ?? lines[0] ?? "";
   return clip(line.replace(/^#+ /, "").replace(/\s+/g, " ").trim(), TITLE_CHARS);
 }
