@@ -842,11 +842,24 @@ def _file_unused(run: Run, first: Json, between: Callable[[], None]) -> Json | N
     return filed
 
 
-def _reporting_handler(run: Run, before_step: Callable[[], None]) -> Any:
+def _refuse_if_shared(paused: Mapping[str, Mapping[BaseException, str]]) -> None:
+    """LangGraph gives the interrupts of one task one id, hands out answers in the order that tools happen to ask, and
+    runs the whole task again for each. With two paused tools, an approval could reach the wrong one, or run twice."""
+    for tools in paused.values():
+        if len(tools) > 1:
+            raise LoopwatchError(
+                "shared_interrupt",
+                f"The tools {' and '.join(tools.values())} paused in one task, where LangGraph cannot keep their "
+                "decisions apart. Give each call its own task, with Send or create_agent.",
+            )
+
+
+def _reporting_handler(run: Run, before_step: Callable[[], None], paused: dict[str, dict[BaseException, str]]) -> Any:
     from langchain_core.callbacks import BaseCallbackHandler
     from langgraph.errors import GraphInterrupt, ParentCommand
 
     opened: dict[uuid.UUID, Json] = {}
+    tasks: dict[uuid.UUID, str] = {}
 
     def place_of(details: Json) -> str:
         """`node:task|inner:task`. It is the same when a task runs again after an interrupt."""
@@ -882,15 +895,20 @@ def _reporting_handler(run: Run, before_step: Callable[[], None]) -> Any:
             call = _digest(place_of(details), details.get("tool_call_id") or run_id)
             tool, given = (serialized or {}).get("name") or "tool", details.get("inputs")
             opened[run_id] = {"call": call, "tool": tool, "node": node_of(details)}
+            tasks[run_id] = place_of(details)
             run.report("tool.started", id=call, input=input_str if given is None else given, **opened[run_id])
 
         def on_tool_end(self, output: Any, *, run_id: uuid.UUID, **details: Any) -> None:
+            tasks.pop(run_id, None)
             if hasattr(output, "tool_call_id"):
                 close("tool.finished", run_id, ok=output.status != "error", output=output.content)
             else:
                 close("tool.finished", run_id, output=output)
 
         def on_tool_error(self, error: BaseException, *, run_id: uuid.UUID, **details: Any) -> None:
+            task = tasks.pop(run_id, None)
+            if task and isinstance(error, GraphInterrupt):
+                paused.setdefault(task, {})[error] = opened[run_id]["tool"]
             close("tool.finished", run_id, error, output=f"{type(error).__name__}: {error}")
 
         def on_chat_model_start(self, *_: Any, run_id: uuid.UUID, **details: Any) -> None:
@@ -959,7 +977,8 @@ class _Driver:
 
     def _to_the_end(self, input: Any, config: Json) -> Ending:
         configurable = {"thread_id": self.run.key, **config.get("configurable", {})}
-        thread, handler = configurable["thread_id"], _reporting_handler(self.run, self._before_step)
+        paused: dict[str, dict[BaseException, str]] = {}
+        thread, handler = configurable["thread_id"], _reporting_handler(self.run, self._before_step, paused)
         callbacks = config.get("callbacks") or []
         if isinstance(callbacks, list):
             callbacks = [*callbacks, handler]
@@ -976,9 +995,12 @@ class _Driver:
         halt = None if "checkpoint_id" in configurable else stored()
         while True:
             if halt:
+                _refuse_if_shared(paused)
                 decided = self._decide(halt.pauses)
                 if isinstance(decided, Answer):
                     return Ending("unanswered", answer=decided)
+                _refuse_if_shared(paused)  # A slower tool may have paused since.
+                paused.clear()
                 input, current = halt.resume(decided), latest
             self._before_step()
             output = self.call("invoke", input, current, context=self.context)

@@ -1,6 +1,7 @@
 import { AIMessage } from "@langchain/core/messages";
 import { fakeModel } from "@langchain/core/testing";
-import { MemorySaver } from "@langchain/langgraph";
+import { interrupt, MemorySaver, MessagesAnnotation, Send, START, StateGraph } from "@langchain/langgraph";
+import { ToolNode } from "@langchain/langgraph/prebuilt";
 import { createAgent, humanInTheLoopMiddleware, tool } from "langchain";
 import { runGraph } from "loopwatch/langgraph";
 import { describe, expect, test } from "vitest";
@@ -108,5 +109,39 @@ describe.each(["batched", "per_call"])("the middleware, %s", (interruptMode) => 
     await person.decide(again.id);
     expect((await restarted).kind).toBe("finished");
     expect(paid).toEqual(["a", "a"]);
+  });
+});
+
+describe("tools that interrupt by themselves", () => {
+  function toolsOnly(route) {
+    const paid = [];
+    const execute = ({ to }) =>
+      interrupt({ kind: "approval", title: `Pay ${to}?` }).outcome === "approved" && paid.push(to);
+    const pay = tool(execute, { name: "pay", description: "Pays", schema: z.object({ to: z.string() }) });
+    const builder = new StateGraph(MessagesAnnotation).addNode("tools", new ToolNode([pay]));
+    return { paid, graph: builder.addConditionalEdges(START, route).compile({ checkpointer: new MemorySaver() }) };
+  }
+  const calling = (...names) => ({
+    messages: [new AIMessage({ content: "", tool_calls: names.map((to) => ({ id: to, name: "pay", args: { to } })) })],
+  });
+
+  test("in a task each, get their own decisions and count as one call each", async () => {
+    const { client, run, key } = connect();
+    const { graph, paid } = toolsOnly(() => ["a", "b"].map((to) => new Send("tools", calling(to))));
+    const running = runGraph(run, graph, calling("a", "b"));
+    const [a, b] = await cards(key, 2);
+    await person.decide(b.id);
+    await person.decide(a.id, { outcome: "rejected" });
+    await running;
+    expect(paid).toEqual(["b"]);
+    await client.flush();
+    expect((await person.run(key)).toolCalls).toBe(2);
+  });
+
+  test("in one task, are refused before anyone is asked", async () => {
+    const { run, key } = connect();
+    const { graph, paid } = toolsOnly(() => "tools");
+    await expect(runGraph(run, graph, calling("a", "b"))).rejects.toMatchObject({ code: "shared_interrupt" });
+    expect([paid, await person.pending(key)]).toEqual([[], []]);
   });
 });

@@ -125,3 +125,20 @@ asyncio.run(main())`);
   expect(await done).toEqual({ code: 0, stdout: "", stderr: "" });
   expect((await person.call(`requests?run=${key}`)).items).toMatchObject([{ status: "withdrawn" }]);
 });
+
+test("two tools that pause in one task are refused", async () => {
+  const { done } = python(`
+from langgraph.graph import MessagesState
+from langgraph.prebuilt import ToolNode
+from threading import Barrier
+both = Barrier(2)
+@tool
+def ask(to: str):
+    "Asks."
+    both.wait()
+    print(interrupt(to))
+graph = StateGraph(MessagesState).add_node("tools", ToolNode([ask])).add_edge(START, "tools").compile(InMemorySaver())
+try: run_graph(run, graph, {"messages": [AIMessage("", tool_calls=[{"id": to, "name": "ask", "args": {"to": to}} for to in "ab"])]})
+except LoopwatchError as error: print(error.code)`);
+  expect((await done).stdout).toBe("shared_interrupt\n");
+});

@@ -1,6 +1,7 @@
 import { messageOf } from "../../errors";
 import type { Run } from "../../index";
 import { digest, fieldsOf, textOf } from "../pause";
+import type { PausedTools } from "./paused-tools";
 
 type Metadata = Record<string, unknown> | undefined;
 
@@ -65,11 +66,13 @@ function nodeCallbacks(run: Run, beforeStep: () => Promise<void>) {
   };
 }
 
-function toolCallbacks(run: Run) {
-  const open = new Map<string, { call: string; tool: string; input: unknown; node?: string }>();
+function toolCallbacks(run: Run, paused: PausedTools) {
+  const open = new Map<string, { call: string; tool: string; input: unknown; node?: string; task: string }>();
   const finish = (id: string, ok: boolean, output: unknown) => {
-    const call = take(open, id);
-    if (call) run.report({ type: "tool.finished", ...call, ok, output });
+    const started = take(open, id);
+    if (!started) return;
+    const { task: _task, ...call } = started;
+    run.report({ type: "tool.finished", ...call, ok, output });
   };
   return {
     handleToolStart(
@@ -89,7 +92,7 @@ function toolCallbacks(run: Run) {
         input: parsed(input),
         node: nodeOf(metadata),
       };
-      open.set(id, call);
+      open.set(id, { ...call, task: placeOf(metadata) });
       run.report({ type: "tool.started", id: call.call, ...call });
     },
     handleToolEnd(output: unknown, id: string) {
@@ -98,8 +101,9 @@ function toolCallbacks(run: Run) {
       else finish(id, true, output);
     },
     handleToolError(error: unknown, id: string) {
-      if (isInterrupt(error)) open.delete(id);
-      else finish(id, isHandover(error), messageOf(error));
+      if (!isInterrupt(error)) return finish(id, isHandover(error), messageOf(error));
+      const started = take(open, id);
+      if (started) paused.add(started.task, started.tool, error);
     },
   };
 }
@@ -141,7 +145,7 @@ function modelCallbacks(run: Run) {
 }
 
 /** A LangChain callback handler. It is awaited, and its errors are raised, so that it can hold or stop a node. */
-export function reportingHandler(run: Run, beforeStep: () => Promise<void>): object {
+export function reportingHandler(run: Run, beforeStep: () => Promise<void>, paused: PausedTools): object {
   const settings = { name: "loopwatch", awaitHandlers: true, raiseError: true };
-  return { ...settings, ...nodeCallbacks(run, beforeStep), ...toolCallbacks(run), ...modelCallbacks(run) };
+  return { ...settings, ...nodeCallbacks(run, beforeStep), ...toolCallbacks(run, paused), ...modelCallbacks(run) };
 }

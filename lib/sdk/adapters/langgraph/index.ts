@@ -2,6 +2,7 @@ import { LoopwatchError, type Run } from "../../index";
 import { fieldsOf } from "../pause";
 import { type AdapterOptions, type Ending, supervise } from "../supervise";
 import { reportingHandler } from "./callbacks";
+import { PausedTools } from "./paused-tools";
 import { haltIn, interrupted, type Snapshot } from "./thread";
 
 export type { AdapterOptions, Ending };
@@ -58,29 +59,29 @@ export function runGraph<Input, Output>(
   const thread = config.configurable?.thread_id ?? run.key;
 
   return supervise(run, { ...options, signal: config.signal }, async ({ signal, beforeStep, decide }) => {
+    const paused = new PausedTools();
+    const callbacks = withHandler(config.callbacks, reportingHandler(run, beforeStep, paused));
+    const given: Record<string, unknown> = { ...config.configurable, thread_id: thread };
     // A checkpoint's id says where to start. Kept, it would take every resume back there.
-    const { checkpoint_id: from, ...configurable } = {
-      checkpoint_id: undefined,
-      ...config.configurable,
-      thread_id: thread,
-    };
-    const callbacks = withHandler(config.callbacks, reportingHandler(run, beforeStep));
+    const { checkpoint_id: from, ...configurable } = given;
     const latest = { ...config, configurable, callbacks, signal };
     const stored = async () => (compiled.checkpointer ? haltIn(thread, await compiled.getState(latest)) : null);
     run.start({ harness: "langgraph", graph: await shapeOf(compiled) });
 
     let halt = from ? null : await stored();
+    let next: [unknown, GraphConfig] = [input, { ...latest, configurable: given }];
     for (;;) {
-      const decided = halt && (await decide(halt.pauses));
-      if (decided?.kind === "unanswered") return decided;
+      if (halt) {
+        paused.refuseIfShared();
+        const decided = await decide(halt.pauses);
+        if (decided.kind === "unanswered") return decided;
+        // A slower tool may have paused since.
+        paused.refuseIfShared();
+        paused.clear();
+        next = [halt.resume(decided.values), latest];
+      }
       await beforeStep();
-      const output =
-        halt && decided
-          ? await compiled.invoke(halt.resume(decided.values), latest)
-          : await compiled.invoke(
-              input,
-              from ? { ...latest, configurable: { ...configurable, checkpoint_id: from } } : latest,
-            );
+      const output = await compiled.invoke(...next);
       const raised = fieldsOf(output)?.__interrupt__;
       if (raised && !compiled.checkpointer) {
         throw new LoopwatchError(
