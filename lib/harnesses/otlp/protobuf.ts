@@ -76,6 +76,9 @@ export function measureProtobuf(bytes: Uint8Array, signal: Signal, maxValues: nu
 /** A request in the shape of OTLP/JSON, but with ids as bytes. Throws on bad bytes. */
 export const decodeRequest = (bytes: Uint8Array, signal: Signal): unknown => REQUESTS[signal].decode(bytes);
 
+export const encodeRequest = (request: object, signal: Signal) =>
+  REQUESTS[signal].encode(REQUESTS[signal].fromObject(request)).finish();
+
 export const encodePartialSuccess = (rejected: number, errorMessage: string) =>
   root.lookupType("Reply").encode({ partialSuccess: { rejected, errorMessage } }).finish();
 

@@ -1,0 +1,37 @@
+import { type Figure, median, msOf } from "./support/figure";
+import { sendAll, succeed } from "./support/http";
+import { withMlflow } from "./support/mlflow";
+import { AS_AGENT, onServer } from "./support/rig";
+import { spanRequests } from "./support/spans";
+
+const SPANS = 10_000;
+const ROUNDS = 3;
+
+/** Both servers answer only once the spans can be read. The median of the rounds. */
+async function spansPerSecond(url: string, headers: Record<string, string>): Promise<number> {
+  const send = (body: Uint8Array) =>
+    succeed(`${url}/v1/traces`, { ...headers, "content-type": "application/x-protobuf" }, body);
+  const rates: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const requests = spanRequests(SPANS);
+    rates.push((SPANS * 1000) / (await msOf(() => sendAll(requests, send))));
+  }
+  return median(rates);
+}
+
+export const otlp = onServer(async (rig, cluster) => {
+  const own = await spansPerSecond(rig.server.url, AS_AGENT);
+  const [run] = (await rig.agent("runs?limit=1")).items;
+  if (run.toolCalls !== 4 || run.usage.outputTokens !== 1000) throw new Error("The spans were not all diagnosed.");
+  const figures: Figure[] = [{ what: "OTLP spans, until readable and diagnosed", value: own, unit: "a second" }];
+
+  const prefix = process.env.LOOPWATCH_BENCH_MLFLOW;
+  if (!prefix || !cluster) return figures;
+  await rig.server.stop();
+  const peer = await withMlflow(prefix, cluster, (url) => spansPerSecond(url, { "x-mlflow-experiment-id": "0" }));
+  return [
+    ...figures,
+    { what: "The same spans into MLflow", value: peer, unit: "a second" },
+    { what: "Loopwatch over MLflow", value: own / peer, unit: "×", atLeast: 10 },
+  ];
+});

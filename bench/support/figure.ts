@@ -1,0 +1,32 @@
+/** One line of the report. A figure with no bound is there for scale. */
+export interface Figure {
+  what: string;
+  value: number;
+  unit: string;
+  under?: number;
+  atLeast?: number;
+}
+
+export function percentile(samples: number[], share: number): number {
+  const sorted = samples.toSorted((a, b) => a - b);
+  return sorted[Math.ceil(sorted.length * share) - 1] ?? Number.NaN;
+}
+
+export const median = (samples: number[]) => percentile(samples, 0.5);
+export const p95 = (samples: number[]) => percentile(samples, 0.95);
+
+export async function msOf(work: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+const shown = (value: number) => value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
+
+export function figureLine({ what, value, unit, under, atLeast }: Figure): string {
+  const bound = under ?? atLeast;
+  const met = under === undefined ? value >= (atLeast ?? 0) : value < under;
+  const target = bound === undefined ? "" : `${under === undefined ? "at least" : "under"} ${shown(bound)}`;
+  const verdict = target && (met ? "met" : "MISSED");
+  return `${what.padEnd(72)}${shown(value).padStart(9)} ${unit.padEnd(9)}${target.padEnd(14)}${verdict}`.trimEnd();
+}
