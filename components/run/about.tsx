@@ -1,37 +1,33 @@
 import { EyeOff } from "lucide-react";
-import { Exact, OutsideLink, Sentence, Words } from "@/components/agent-text/text";
+import { OutsideLink, Sentence, Words } from "@/components/agent-text/text";
+import { DownloadLink } from "@/components/history/download-link";
+import { ButtonLink } from "@/components/ui/button";
 import { Card, CardList, Row } from "@/components/ui/card";
-import { CodeBlock } from "@/components/ui/code-block";
+import { Disclosure } from "@/components/ui/disclosure";
 import { LocalTime } from "@/components/ui/local-time";
 import { Section } from "@/components/ui/section";
-import type { EventOf } from "@/lib/protocol/events";
 import type { Run } from "@/lib/protocol/runs";
 
-export type Effect = Omit<EventOf<"effect">, "id" | "at"> & { id: string; at: number };
+const GOAL_CHARS = 240;
 
-export function Effects({ effects }: { effects: Effect[] }) {
-  if (effects.length === 0) return null;
+/** The goal, where the title does not already say it. A long one opens. */
+export function Asked({ run: { goal, title } }: { run: Run }) {
+  if (!goal || goal.trim() === title.trim()) return null;
+  const isLong = goal.length > GOAL_CHARS;
   return (
-    <Section title="What it changed in the world">
-      <CardList>
-        {effects.map(({ id, at, summary, url, commit, undo }) => (
-          <Row key={id} className="space-y-1">
-            <p>
-              <Words max={500}>{summary}</Words>
+    <Section title="What was asked">
+      <Card className={isLong ? "pb-0" : ""}>
+        <p>
+          <Words max={GOAL_CHARS}>{goal}</Words>
+        </p>
+        {isLong && (
+          <Disclosure label="All of it">
+            <p className="whitespace-pre-wrap pb-3 text-sm">
+              <Words max={goal.length}>{goal}</Words>
             </p>
-            <p className="text-muted text-sm">
-              <LocalTime at={at} /> <Words>{commit ? `· ${commit.slice(0, 12)}` : ""}</Words>{" "}
-              {url && <OutsideLink url={url} />}
-              {undo && " · to undo it:"}
-            </p>
-            {undo && (
-              <CodeBlock copy={undo}>
-                <Exact>{undo}</Exact>
-              </CodeBlock>
-            )}
-          </Row>
-        ))}
-      </CardList>
+          </Disclosure>
+        )}
+      </Card>
     </Section>
   );
 }
@@ -55,13 +51,13 @@ export function BlindSpots({ spots }: { spots: string[] }) {
 }
 
 export function About({ run, children }: { run: Run; children: React.ReactNode }) {
-  const { goal, task, model, host, repo, commit, key, startedAt, finishedAt, externalUrl } = run;
+  const { task, model, host, repo, branch, commit, key, startedAt, finishedAt, externalUrl } = run;
   const texts = Object.entries({
-    Goal: goal,
     Task: task,
     Model: model,
     Host: host,
     Repo: repo,
+    Branch: branch,
     Commit: commit,
     Key: key,
   });
@@ -84,7 +80,14 @@ export function About({ run, children }: { run: Run; children: React.ReactNode }
               </div>
             ))}
         </dl>
-        {children && <div>{children}</div>}
+        <div className="-mb-1 flex flex-wrap gap-x-5 border-line border-t pt-1">
+          <DownloadLink href={`/api/v1/runs/${run.id}/report`}>Report</DownloadLink>
+          <DownloadLink href={`/api/v1/runs/${run.id}/export`}>JSON Lines</DownloadLink>
+          <ButtonLink variant="quiet" href={`/history/audit?runId=${run.id}`}>
+            Audit log ›
+          </ButtonLink>
+        </div>
+        <div className="flex flex-wrap items-center gap-x-3 mt-2 empty:hidden">{children}</div>
       </Card>
     </Section>
   );

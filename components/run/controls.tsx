@@ -47,7 +47,17 @@ export function SteerButton({
   title,
   suggestion,
   main,
-}: Target & { suggestion: string | null; main?: boolean }) {
+  replyTo,
+}: Target & {
+  suggestion: string | null;
+  main?: boolean;
+  /** Given when the agent's turn has ended: its last words, which may be none. */
+  replyTo?: string;
+}) {
+  const replying = replyTo !== undefined;
+  const wait = replying
+    ? "Its turn has ended, so this is queued until its harness can wake it."
+    : "It is queued until the harness confirms it.";
   const [open, setOpen] = useState(false);
   const [text, setText] = useDraft(`steer.${runId}`, suggestion ?? "");
   const { write, busy, error } = useWrite();
@@ -64,12 +74,17 @@ export function SteerButton({
         data-shortcut={main ? "s" : undefined}
         onClick={() => setOpen(true)}
       >
-        Steer
+        {replying ? "Reply" : "Steer"}
       </Button>
-      <Dialog open={open} onClose={() => setOpen(false)} title={`Steer “${title}”`}>
+      <Dialog open={open} onClose={() => setOpen(false)} title={`${replying ? "Reply to" : "Steer"} “${title}”`}>
+        {replyTo && (
+          <blockquote className="whitespace-pre-line border-edge border-l-2 pl-3 text-muted text-sm">
+            {replyTo}
+          </blockquote>
+        )}
         <TextArea
           label="Message for the agent"
-          hint={`${text === suggestion ? "Suggested from the finding. " : ""}It is queued until the harness confirms it.`}
+          hint={`${text === suggestion ? "Suggested from the finding. " : ""}${wait}`}
           className="min-h-28"
           maxLength={16_000}
           value={text}

@@ -12,13 +12,17 @@ const STATUSES = {
   cancelled: { tone: "muted", words: "not delivered: the run finished first" },
 } as const;
 
+/** A receipt has one way to say no. Its note tells a harness that never could from one that could not just then. */
+const isUnsupported = (note: string | null) =>
+  note !== null && /no way to|does not know|cannot .* here|support/i.test(note);
+
 export function DirectiveLine({ directive, max }: { directive: Directive; max: number }) {
   const { kind, status, text, note, by, createdAt } = directive;
   const { tone, words } = STATUSES[status];
   return (
     <div className="text-muted text-sm">
       <StatusLabel tone={tone} icon={status === "queued" ? Clock : undefined}>
-        {KINDS[kind]} {words}
+        {KINDS[kind]} {status === "declined" && isUnsupported(note) ? "not supported by this harness" : words}
       </StatusLabel>
       {text && (
         <p className="text-ink">

@@ -19,9 +19,10 @@ interface Props {
   /** Where the page of rounds before this one ends, and whether this is the latest page. */
   earlier: number | null;
   isLatest: boolean;
+  canAct: boolean;
 }
 
-export function Progress({ run, verdicts, earlier, isLatest }: Props) {
+export function Progress({ run, verdicts, earlier, isLatest, canAct }: Props) {
   const line = progressLine(run);
   const { series, seriesLabel } = run.progress;
   // The chart stands over the grid's columns when the two count the same rounds.
@@ -73,7 +74,7 @@ export function Progress({ run, verdicts, earlier, isLatest }: Props) {
         </Row>
         {newestFirst.slice(0, OPEN_ROUNDS).map((verdict) => (
           <li key={verdict.id}>
-            <Round verdict={verdict} />
+            <Round verdict={verdict} runId={run.id} canAct={canAct} />
           </li>
         ))}
         {rest.length > 0 && (
@@ -81,7 +82,7 @@ export function Progress({ run, verdicts, earlier, isLatest }: Props) {
             <Disclosure label={plural(rest.length, "more round")}>
               <div className="-mx-4 divide-y divide-line border-line border-t">
                 {rest.map((verdict) => (
-                  <Round key={verdict.id} verdict={verdict} />
+                  <Round key={verdict.id} verdict={verdict} runId={run.id} canAct={canAct} />
                 ))}
               </div>
             </Disclosure>

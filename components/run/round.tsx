@@ -6,6 +6,7 @@ import { LocalTime } from "@/components/ui/local-time";
 import { StatusLabel } from "@/components/ui/status-label";
 import type { Status } from "@/lib/protocol/present/run";
 import type { JudgedCheck, Verdict } from "@/lib/protocol/runs";
+import { MarkWrongButton } from "./mark-wrong-button";
 
 const SHOWN = { names: 8, checks: 12, links: 10 };
 
@@ -15,7 +16,8 @@ function judgeOf({ derived, byMaker, judge }: Verdict): string {
   return judge ? `judged by ${judge}, not the maker` : "judge not named";
 }
 
-function statusOf({ ok, checks, derived }: Verdict): Status {
+function statusOf({ ok, checks, derived, markedWrong }: Verdict): Status {
+  if (markedWrong) return { tone: "warn", label: `${ok ? "passed" : "failed"}, marked as wrong` };
   if (!ok) return { tone: "bad", label: "failed" };
   if (checks.some(({ empty }) => empty)) return { tone: "warn", label: "passed, with an empty check" };
   return { tone: derived ? "muted" : "good", label: "passed" };
@@ -59,7 +61,8 @@ function CheckDetails({ check }: { check: JudgedCheck }) {
 }
 
 /** One verdict: what it fixed and broke, and who judged. Opens to each check. */
-export function Round({ verdict }: { verdict: Verdict }) {
+export function Round({ verdict, runId, canAct }: { verdict: Verdict; runId: string; canAct: boolean }) {
+  const { id, round, ok, markedWrong } = verdict;
   const { tone, label } = statusOf(verdict);
   const total = (list: "fixed" | "broke") => verdict.checks.reduce((sum, check) => sum + check[list].length, 0);
   const changes = (["fixed", "broke"] as const).flatMap((list) => (total(list) ? ` · ${list} ${total(list)}` : []));
@@ -81,6 +84,11 @@ export function Round({ verdict }: { verdict: Verdict }) {
           <span className="block text-muted text-xs">
             <LocalTime at={verdict.at} /> · <Words max={200}>{about.join(" · ")}</Words>
           </span>
+          {markedWrong && (
+            <span className="block">
+              {markedWrong.by ?? "Before the import"}: “<Words max={4000}>{markedWrong.note}</Words>”
+            </span>
+          )}
         </span>
         <ChevronRight aria-hidden className="size-4 text-edge transition-transform group-open/round:rotate-90" />
       </summary>
@@ -93,6 +101,7 @@ export function Round({ verdict }: { verdict: Verdict }) {
           <p className="text-muted">And {verdict.checks.length - checks.length} more checks.</p>
         )}
         {Children.toArray(verdict.evidence.slice(0, SHOWN.links).map(link))}
+        {canAct && !markedWrong && <MarkWrongButton {...{ runId, id, round, ok }} />}
       </div>
     </details>
   );

@@ -1,8 +1,11 @@
 import { Card } from "@/components/ui/card";
 import { Section } from "@/components/ui/section";
+import { StatusLabel } from "@/components/ui/status-label";
 import { formatUsd } from "@/lib/protocol/present/run";
+import type { LimitsReport } from "@/lib/protocol/projects";
 import type { Run } from "@/lib/protocol/runs";
 import { formatDuration } from "@/lib/protocol/text";
+import { LimitsButton } from "./limits-button";
 
 /** Working is not green: being busy proves nothing. */
 const PARTS = [
@@ -14,7 +17,8 @@ const PARTS = [
   ["unknownMs", "Unknown", "fill-line"],
 ] as const;
 
-const compact = (count: number) => count.toLocaleString("en-US", { notation: "compact", maximumFractionDigits: 1 });
+export const compact = (count: number) =>
+  count.toLocaleString("en-US", { notation: "compact", maximumFractionDigits: 1 });
 
 function TimeBar({ time }: Pick<Run, "time">) {
   let before = 0;
@@ -73,9 +77,10 @@ function Meter({
         ) : (
           <span className="font-semibold">{format(used)}</span>
         )}
-        {limit !== undefined && (
-          <span className="text-muted">
-            {used === null ? ", limit" : " of"} {format(limit)}
+        {limit !== undefined && <span className="text-muted">{used === null ? "" : ` of ${format(limit)}`}</span>}
+        {limit !== undefined && used === null && (
+          <span className="block">
+            <StatusLabel tone="warn">The limit of {format(limit)} cannot hold</StatusLabel>
           </span>
         )}
         {share !== null && (
@@ -92,25 +97,50 @@ function Meter({
   );
 }
 
+interface Props {
+  run: Run;
+  /** What counts toward the limits: descendants do, and waiting does not. */
+  report: LimitsReport;
+  hasChildren: boolean;
+  canSet: boolean;
+}
+
 /** Where the time went, and spend against limits. */
-export function Spending({ run: { time, usage, limits, iteration, toolCalls } }: { run: Run }) {
+export function Spending({ run, report: { limits, spent }, hasChildren, canSet }: Props) {
+  const { time, usage, iteration, toolCalls } = run;
   const { inputTokens, outputTokens } = usage;
   const tokens = inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
+  // Imported usage counts toward no limit, but was spent all the same.
+  const meter = (measure: keyof typeof spent, own: number | null) => ({
+    limit: limits[measure],
+    used: spent[measure] ?? (limits[measure] === undefined ? own : null),
+  });
+  const iterations = meter("iterations", iteration);
   return (
     <Section title={time.totalMs >= 1000 ? `Where ${formatDuration(time.totalMs)} went` : "Spent"}>
       <Card>
         {time.totalMs >= 1000 && <TimeBar time={time} />}
         <dl className="grid grid-cols-2 gap-x-6 gap-y-3">
-          <Meter label="Cost" used={usage.costUsd} limit={limits.costUsd} format={formatUsd} />
-          <Meter label="Tokens" used={tokens} limit={limits.tokens} format={compact} />
-          {(iteration !== null || limits.iterations !== undefined) && (
-            <Meter label="Iterations" used={iteration} limit={limits.iterations} format={String} />
+          <Meter label="Cost" {...meter("costUsd", usage.costUsd)} format={formatUsd} />
+          <Meter label="Tokens" {...meter("tokens", tokens)} format={compact} />
+          {(iterations.used !== null || iterations.limit !== undefined) && (
+            <Meter label="Iterations" {...iterations} format={String} />
           )}
           {limits.minutes !== undefined && (
-            <Meter label="Time" used={time.totalMs} limit={limits.minutes * 60_000} format={formatDuration} />
+            <Meter
+              label="Time at work"
+              {...meter("minutes", null)}
+              format={(minutes) => formatDuration(minutes * 60_000)}
+            />
           )}
           <Meter label="Tool calls" used={toolCalls || null} format={compact} />
         </dl>
+        <div className="mt-3 flex items-center justify-between gap-3 *:shrink-0 empty:hidden">
+          {canSet && <LimitsButton runId={run.id} limits={limits} spent={spent} />}
+          {hasChildren && (spent.costUsd ?? spent.tokens) !== null && (
+            <p className="shrink! text-muted text-xs">Cost and tokens include its child runs.</p>
+          )}
+        </div>
       </Card>
     </Section>
   );

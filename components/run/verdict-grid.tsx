@@ -13,7 +13,7 @@ function resultsOf({ checks, ok, subject }: Verdict): Map<string, Result> {
   return new Map(named.map((check) => [subject ? `${subject} › ${check.name}` : check.name, check]));
 }
 
-function Cell({ result, trusted }: { result?: Result; trusted: boolean }) {
+function Cell({ result, verdict }: { result?: Result; verdict: Verdict }) {
   const cell = (look: string, sign: React.ReactNode, words: string) => (
     <td className={`h-7 rounded-md text-center font-semibold text-xs tabular-nums ${look}`}>
       <span aria-hidden className="flex justify-center">
@@ -25,7 +25,8 @@ function Cell({ result, trusted }: { result?: Result; trusted: boolean }) {
   const tick = <Check strokeWidth={3} className="size-3" />;
   if (!result) return cell("bg-well text-muted", "–", "not run");
   if (result.empty) return cell("bg-warn-soft text-warn", "∅", "checked nothing");
-  if (result.ok && trusted) return cell("bg-good-soft text-good", tick, "passed");
+  if (result.ok && verdict.markedWrong) return cell("bg-warn-soft text-warn", "!", "passed, but marked as wrong");
+  if (result.ok && !verdict.derived) return cell("bg-good-soft text-good", tick, "passed");
   if (result.ok) return cell("border border-edge border-dashed text-muted", tick, "passed in the agent's own run");
   const count = result.failed && (result.failed > 999 ? "1k+" : result.failed);
   return cell(
@@ -46,6 +47,8 @@ export function VerdictGrid({ verdicts, series, tone }: { verdicts: Verdict[]; s
     results.some(({ empty }) => empty) && "∅ passed without checking anything.",
     verdicts.some(({ derived, checks }) => derived && checks.some(({ ok }) => ok)) &&
       "A dashed pass is from the agent's own run.",
+    rounds.some(({ verdict, results }) => verdict.markedWrong && [...results.values()].some(({ ok }) => ok)) &&
+      "! passed in a round that was marked as wrong.",
     all.length > names.length && `${all.length - names.length} more checks are in the rounds below.`,
   ].filter(Boolean);
   return (
@@ -76,7 +79,7 @@ export function VerdictGrid({ verdicts, series, tone }: { verdicts: Verdict[]; s
                 <Words max={40}>{name}</Words>
               </th>
               {rounds.map(({ verdict, results }) => (
-                <Cell key={verdict.id} result={results.get(name)} trusted={!verdict.derived} />
+                <Cell key={verdict.id} result={results.get(name)} verdict={verdict} />
               ))}
             </tr>
           ))}

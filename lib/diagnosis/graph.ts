@@ -121,7 +121,8 @@ export function leaveAllNodes(graph: GraphMemory, at: number): void {
 
 export function judgeNode(graph: GraphMemory, verdict: Verdict): void {
   const node = graph.nodes.find(({ name }) => name === verdict.node);
-  if (node) Object.assign(node, { verdictOk: verdict.ok, verdictId: verdict.id });
+  const provesNothing = verdict.ok && verdict.checks.some(({ empty }) => empty);
+  if (node) Object.assign(node, { verdictOk: provesNothing ? null : verdict.ok, verdictId: verdict.id });
   graph.bounce = noteJudgement(graph.bounce, verdict);
 }
 

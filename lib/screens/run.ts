@@ -1,16 +1,21 @@
-import { and, desc, eq, lte } from "drizzle-orm";
+import { and, desc, eq, lte, sql } from "drizzle-orm";
 import { db } from "@/db/database";
 import { directives, requests } from "@/db/schema/requests";
-import { runLog, runs, verdicts } from "@/db/schema/runs";
+import { runs, verdicts } from "@/db/schema/runs";
 import type { Person } from "@/lib/access/caller";
-import type { EventOf } from "@/lib/protocol/events";
+import { readRecord } from "@/lib/history/record";
+import { mutingOf } from "@/lib/notify/mute";
+import type { Source } from "@/lib/protocol/events";
 import type { Run } from "@/lib/protocol/runs";
 import { selectRequests } from "@/lib/requests/read";
-import { readEntries } from "@/lib/runs/log/entries";
-import { getRun, selectRuns } from "@/lib/runs/read";
+import { getLimits } from "@/lib/runs/limits/set";
+import { getRun } from "@/lib/runs/read";
+import { markerOf, readMarks } from "@/lib/runs/wrong-verdicts";
+import { readContext } from "./context";
 import { latestDirectives } from "./directives";
+import { readFamily } from "./family";
 
-const SHOWN = { rounds: 8, requests: 10, directives: 5, children: 20, effects: 20 };
+const SHOWN = { rounds: 8, requests: 10, directives: 5, children: 20, effects: 20, decisions: 8 };
 
 /** A page of verdicts that ends at a place in the log, and where the page before it ends. */
 async function readRounds(runId: string, upTo: number | undefined) {
@@ -21,27 +26,37 @@ async function readRounds(runId: string, upTo: number | undefined) {
     .orderBy(desc(verdicts.position))
     .limit(SHOWN.rounds + 1);
   const page = rows.slice(0, SHOWN.rounds).toReversed();
-  return { verdicts: page.map(({ verdict }) => verdict), earlier: rows[SHOWN.rounds]?.position ?? null };
+  const withMark = markerOf(page.length > 0 ? await readMarks(db(), runId) : []);
+  return { verdicts: page.map(({ verdict }) => withMark(verdict)), earlier: rows[SHOWN.rounds]?.position ?? null };
+}
+
+/** Whether anything but traces and imports has come, and so whether something may be listening for directives. */
+async function reportsLive(runId: string): Promise<boolean> {
+  const [row] = await db()
+    .select({ sources: sql<Source[] | null>`${runs.fold} -> 'sources'` })
+    .from(runs)
+    .where(eq(runs.id, runId));
+  return !row?.sources?.length || row.sources.includes("live");
 }
 
 /** What the Run screen shows around the run itself, but for its timeline. */
 export async function readRunDetails(person: Person, run: Run, roundsUpTo?: number) {
   const pending = and(eq(requests.runId, run.id), eq(requests.status, "pending"));
-  const isEffect = eq(runLog.type, "effect");
-  const [rounds, asked, sent, children, parent, effects] = await Promise.all([
+  const [rounds, asked, sent, family, parent, record, limits, context, muting, live] = await Promise.all([
     readRounds(run.id, roundsUpTo),
     selectRequests(person, { where: pending, limit: SHOWN.requests }),
     latestDirectives(eq(directives.runId, run.id), SHOWN.directives),
-    selectRuns(person, { where: eq(runs.parentId, run.id), limit: SHOWN.children, openFindingsOnly: true }),
+    readFamily(person, run.id, SHOWN.children),
     run.parentId ? getRun(person, run.parentId) : null,
-    readEntries(db(), run.id, { after: null, limit: SHOWN.effects, newestFirst: true, where: isEffect }),
+    readRecord(person, run.id, SHOWN),
+    getLimits(person, run.id),
+    readContext(run),
+    mutingOf(run.id),
+    reportsLive(run.id),
   ]);
   return {
-    rounds,
-    parent,
+    ...{ rounds, parent, family, record, limits, context, muting, live },
     pending: asked.map(({ request }) => request),
     directives: sent.map(({ directive }) => directive),
-    children: children.map((child) => child.run),
-    effects: effects.map(({ id, at, body }) => ({ ...(body as EventOf<"effect">), id, at })),
   };
 }

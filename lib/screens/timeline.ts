@@ -1,16 +1,13 @@
 import { and, eq, inArray, notInArray, or, type SQL, sql } from "drizzle-orm";
 import { db } from "@/db/database";
-import { directives, requests } from "@/db/schema/requests";
 import { runLog } from "@/db/schema/runs";
-import { amongIds } from "@/db/sql";
 import type { Person } from "@/lib/access/caller";
 import type { LogEntry } from "@/lib/diagnosis/log";
-import { selectDirectives } from "@/lib/directives/read";
+import { relatedTo } from "@/lib/history/related";
 import { foldRepeats } from "@/lib/protocol/present/fold-repeats";
-import { itemOf, type Related } from "@/lib/protocol/present/timeline";
+import { itemOf } from "@/lib/protocol/present/timeline";
 import type { TimelineFilter, TimelinePage, TimelineQuery } from "@/lib/protocol/present/timeline-query";
 import type { Run } from "@/lib/protocol/runs";
-import { selectRequests } from "@/lib/requests/read";
 import { comparePlace, readEntries } from "@/lib/runs/log/entries";
 
 const PAGE = 60;
@@ -41,20 +38,6 @@ const FILTERS: Record<TimelineFilter, SQL> = {
     "run.closed",
   ),
 };
-
-async function relatedTo(person: Person, entries: LogEntry[]): Promise<Related> {
-  const notes = entries.flatMap((entry) => (entry.origin === "server" ? [entry.body] : []));
-  const requestIds = notes.flatMap((note) => ("request" in note ? [note.request] : []));
-  const directiveIds = notes.flatMap((note) => ("directive" in note ? [note.directive] : []));
-  const [asked, sent] = await Promise.all([
-    selectRequests(person, { where: amongIds(requests.id, requestIds), limit: PAGE }),
-    selectDirectives(amongIds(directives.id, directiveIds)),
-  ]);
-  return {
-    requests: new Map(asked.map(({ request }) => [request.id, request])),
-    directives: new Map(sent.map((directive) => [directive.id, directive])),
-  };
-}
 
 /** Some harnesses give a call's input only when it starts. */
 async function withInputs(runId: string, entries: LogEntry[]): Promise<LogEntry[]> {

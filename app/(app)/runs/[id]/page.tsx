@@ -1,13 +1,18 @@
 import { notFound } from "next/navigation";
 import { Words } from "@/components/agent-text/text";
+import { MuteButton } from "@/components/notify/mute-button";
+import { DeleteRunButton } from "@/components/projects/delete-run-button";
 import { RequestRow } from "@/components/request/request-row";
-import { About, BlindSpots, Effects } from "@/components/run/about";
+import { About, Asked, BlindSpots } from "@/components/run/about";
+import { ChildRuns, needsSomeone } from "@/components/run/child-runs";
+import { Context } from "@/components/run/context";
 import { CloseButton } from "@/components/run/controls";
 import { FindingCard, PastFinding } from "@/components/run/finding-card";
+import { NodeGraph } from "@/components/run/graph";
 import { Latest } from "@/components/run/latest";
 import { Progress } from "@/components/run/progress";
+import { Decisions, Effects } from "@/components/run/record";
 import { RunBar, targetOf } from "@/components/run/run-bar";
-import { RunRow } from "@/components/run/run-row";
 import { Spending } from "@/components/run/spending";
 import { Timeline } from "@/components/run/timeline";
 import { CardList } from "@/components/ui/card";
@@ -38,7 +43,8 @@ export default async function RunPage({ params, searchParams }: Props) {
     readRunDetails(person, run, roundsUpTo),
     readTimeline(person, run, query),
   ]);
-  const { parent, pending, children, directives } = details;
+  const { parent, pending, family, directives, record, limits, context, muting } = details;
+  const childInTrouble = family.members.some((member) => needsSomeone(member.run));
 
   const now = Date.now();
   const canAct = hasRole(person.role, "reviewer");
@@ -67,19 +73,16 @@ export default async function RunPage({ params, searchParams }: Props) {
           ))}
         </div>
       )}
-      <Progress run={run} {...details.rounds} isLatest={roundsUpTo === undefined} />
+      {childInTrouble && <ChildRuns {...family} />}
+      <Progress run={run} {...details.rounds} isLatest={roundsUpTo === undefined} canAct={canAct} />
+      <NodeGraph run={run} />
+      {!childInTrouble && <ChildRuns {...family} />}
+      <Asked run={run} />
       <Latest run={run} directives={directives} now={now} />
-      {children.length > 0 && (
-        <Section title="Child runs">
-          <CardList>
-            {children.map((child) => (
-              <RunRow key={child.id} run={child} now={now} />
-            ))}
-          </CardList>
-        </Section>
-      )}
-      <Spending run={run} />
-      <Effects effects={details.effects} />
+      <Decisions runId={run.id} decisions={record.decisions} more={record.moreDecisions} />
+      <Effects effects={record.effects} more={record.moreEffects} />
+      {limits && <Spending run={run} report={limits} hasChildren={family.total > 0} canSet={canDirect} />}
+      {context && <Context {...context} />}
       <BlindSpots spots={run.blindSpots} />
       {past.length > 0 && (
         <Section title="Earlier findings">
@@ -90,7 +93,13 @@ export default async function RunPage({ params, searchParams }: Props) {
           </CardList>
         </Section>
       )}
-      <About run={run}>{canDirect && <CloseButton {...targetOf(run)} />}</About>
+      <About run={run}>
+        {canDirect && muting && <MuteButton runId={run.id} muting={muting} />}
+        {canDirect && <CloseButton {...targetOf(run)} />}
+        {hasRole(person.role, "owner") && (
+          <DeleteRunButton run={{ id: run.id, title: targetOf(run).title, state: run.state }} />
+        )}
+      </About>
     </>
   );
   return (
@@ -102,12 +111,12 @@ export default async function RunPage({ params, searchParams }: Props) {
         description={
           <>
             <StatusLabel tone={status.tone}>{status.label}</StatusLabel> ·{" "}
-            <Words>{[when, placeOf(run)].filter(Boolean).join(" · ")}</Words>
+            <Words>{[muting?.muted && "muted", when, placeOf(run)].filter(Boolean).join(" · ")}</Words>
           </>
         }
       />
       <Panes main={main} side={<Timeline run={run} page={page} query={query} />} />
-      {canDirect && <RunBar run={run} directives={directives} />}
+      {canDirect && <RunBar run={run} directives={directives} live={details.live} />}
     </>
   );
 }

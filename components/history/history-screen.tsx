@@ -1,0 +1,62 @@
+import { History, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { ButtonLink } from "@/components/ui/button";
+import { CardList } from "@/components/ui/card";
+import { Chips } from "@/components/ui/chips";
+import { EmptyState } from "@/components/ui/empty-state";
+import { PageHeader } from "@/components/ui/page-header";
+import { DownloadLink } from "./download-link";
+import { type Filter, linkTo } from "./labels";
+import { Search } from "./search";
+
+const LISTS = {
+  runs: { label: "Runs", path: "/history", placeholder: "Words, commit or link" },
+  decisions: { label: "Decisions", path: "/history/decisions", placeholder: "Title, command or note" },
+};
+
+interface Props {
+  list: keyof typeof LISTS;
+  address: { given: Record<string, string>; cursor?: string; fault?: string };
+  filters: Filter[];
+  rows: ReactNode[];
+  next: string | null;
+}
+
+export function HistoryScreen({ list, address: { given, cursor, fault }, filters, rows, next }: Props) {
+  const { path, placeholder } = LISTS[list];
+  const { q, project, from, to } = given;
+  const choices = Object.values(LISTS).map((one) => ({
+    label: one.label,
+    href: linkTo(one.path, { q, project, from, to }),
+    current: one.path === path,
+  }));
+  const empty =
+    Object.keys(given).length > 0 || cursor ? (
+      <EmptyState
+        icon={SearchX}
+        title={fault ? "This address has a filter that cannot be read" : `No ${list} match`}
+        action={<ButtonLink href={path}>Show all {list}</ButtonLink>}
+      >
+        {fault ?? (q && "A search finds whole words, and a commit by 7 characters or more.")}
+      </EmptyState>
+    ) : (
+      <EmptyState icon={History} title={`No ${list} yet`} />
+    );
+  return (
+    <div className="max-w-3xl">
+      <PageHeader title="History" action={<ButtonLink href="/history/audit">Audit log</ButtonLink>} />
+      <div className="-mt-4 space-y-2">
+        <div className="flex items-center justify-between gap-3">
+          <Chips label="List" choices={choices} />
+          {rows.length > 0 && <DownloadLink href={linkTo(`/api/v1/${list}.csv`, given)}>CSV</DownloadLink>}
+        </div>
+        <Search {...{ path, given, filters, placeholder }} />
+        {rows.length > 0 ? <CardList>{rows}</CardList> : empty}
+        <div className="flex gap-2 *:flex-1">
+          {cursor && <ButtonLink href={linkTo(path, given)}>Latest</ButtonLink>}
+          {next && <ButtonLink href={linkTo(path, { ...given, cursor: next })}>Older</ButtonLink>}
+        </div>
+      </div>
+    </div>
+  );
+}

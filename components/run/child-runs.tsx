@@ -1,0 +1,74 @@
+import { CornerDownRight } from "lucide-react";
+import { Words } from "@/components/agent-text/text";
+import { CardList, LinkRow, Row } from "@/components/ui/card";
+import { Section } from "@/components/ui/section";
+import { TEXT } from "@/components/ui/tone";
+import { alarmOf, statusOf } from "@/lib/protocol/present/run";
+import type { Run } from "@/lib/protocol/runs";
+import { clip, formatDuration, plural } from "@/lib/protocol/text";
+import type { Family } from "@/lib/screens/family";
+import { RunLines } from "./run-lines";
+
+const INDENTS = ["", "", "pl-5", "pl-10"];
+/** In percent, so that a moment's work still shows. */
+const NARROWEST = 1.5;
+
+export const needsSomeone = ({ state }: Run) => state === "stuck" || state === "waiting" || state === "paused";
+
+function spanOf({ startedAt, time }: Run): [number, number] | null {
+  return startedAt ? [Date.parse(startedAt), Date.parse(startedAt) + time.totalMs] : null;
+}
+
+function noteOf(run: Run): string {
+  if (run.state === "stuck") return alarmOf(run)?.summary ?? "";
+  const judged = run.progress.series.length > 0;
+  return judged ? (run.state === "finished" ? run.verification : run.progress.summary) : "";
+}
+
+/** Descendants as a tree, each with a bar on one axis of time, so that those that ran side by side look it. */
+export function ChildRuns({ members, total }: Family) {
+  if (members.length === 0) return null;
+  const moments = members.flatMap(({ run }) => spanOf(run) ?? []);
+  const first = Math.min(...moments);
+  const whole = Math.max(...moments) - first;
+  const share = (at: number) => ((at - first) / whole) * (100 - NARROWEST);
+  return (
+    <Section title={plural(total, "child run")} aside={whole >= 1000 && `over ${formatDuration(whole)}`}>
+      <CardList>
+        {members.map(({ run, depth }) => {
+          const [status, span] = [statusOf(run), spanOf(run)];
+          return (
+            <LinkRow key={run.id} href={`/runs/${run.id}`}>
+              <div className={`flex gap-1.5 ${INDENTS[Math.min(depth, 3)]}`}>
+                {depth > 0 && <CornerDownRight aria-hidden className="mt-1 size-3.5 text-edge" />}
+                <div className="min-w-0 flex-1">
+                  <p className="flex items-baseline justify-between gap-3">
+                    <span className="line-clamp-2 font-semibold">
+                      <Words max={200}>{run.title}</Words>
+                    </span>
+                    <span className="shrink-0 text-muted text-xs">{formatDuration(run.time.totalMs)}</span>
+                  </p>
+                  <RunLines lines={[{ ...status, text: clip(noteOf(run), 300) }]} />
+                </div>
+              </div>
+              {span && whole >= 1000 && members.length > 1 && (
+                <svg aria-hidden className={`mt-2 h-1.5 w-full rounded-full bg-well ${TEXT[status.tone]}`}>
+                  <rect
+                    x={`${share(span[0])}%`}
+                    width={`${share(span[1]) - share(span[0]) + NARROWEST}%`}
+                    height="6"
+                    rx="3"
+                    fill="currentColor"
+                  />
+                </svg>
+              )}
+            </LinkRow>
+          );
+        })}
+        {total > members.length && (
+          <Row className="text-muted text-sm">And {total - members.length} more, which were active less recently.</Row>
+        )}
+      </CardList>
+    </Section>
+  );
+}
