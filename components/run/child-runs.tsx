@@ -4,9 +4,9 @@ import { CardList, LinkRow, Row } from "@/components/ui/card";
 import { Section } from "@/components/ui/section";
 import { TEXT } from "@/components/ui/tone";
 import { alarmOf, statusOf } from "@/lib/protocol/present/run";
+import type { Family } from "@/lib/protocol/present/run-parts";
 import type { Run } from "@/lib/protocol/runs";
 import { clip, formatDuration, plural } from "@/lib/protocol/text";
-import type { Family } from "@/lib/screens/family";
 import { RunLines } from "./run-lines";
 
 const INDENTS = ["", "", "pl-5", "pl-10"];

@@ -1,8 +1,8 @@
 import { Card } from "@/components/ui/card";
 import { LocalTime } from "@/components/ui/local-time";
 import { Section } from "@/components/ui/section";
+import type { ContextUse } from "@/lib/protocol/present/run-parts";
 import { plural } from "@/lib/protocol/text";
-import type { ContextUse } from "@/lib/screens/context";
 import { Chart } from "./chart";
 import { compact } from "./spending";
 

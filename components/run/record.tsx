@@ -8,9 +8,9 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { LocalTime } from "@/components/ui/local-time";
 import { Section } from "@/components/ui/section";
 import { StatusLabel } from "@/components/ui/status-label";
-import type { Effect, Settled } from "@/lib/history/record";
 import { presentAction } from "@/lib/protocol/present/action";
 import { fitsCard } from "@/lib/protocol/present/request";
+import type { Effect, Settled } from "@/lib/protocol/present/run-parts";
 
 function Doubt({ children }: { children: string | null }) {
   if (!children) return null;

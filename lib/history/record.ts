@@ -6,15 +6,10 @@ import type { Person } from "@/lib/access/caller";
 import { selectEntries } from "@/lib/audit/read";
 import { textAt, valueAt } from "@/lib/protocol/audit-sentence";
 import type { EventOf } from "@/lib/protocol/events";
-import type { ClosedRequest } from "@/lib/protocol/history";
+import type { Effect, Settled } from "@/lib/protocol/present/run-parts";
 import { readEntries } from "@/lib/runs/log/entries";
 import { listDecisions } from "./decisions";
 import { doubtAbout, lastVerifiedCommit } from "./verified-commit";
-
-/** `doubt` says that its commit is not the last verified one. */
-export type Effect = Omit<EventOf<"effect">, "id" | "at"> & { id: string; at: number; doubt: string | null };
-/** `shown` is how the run stood for the person who decided, as the audit log has it. */
-export type Settled = { request: ClosedRequest; shown: string[]; doubt: string | null };
 
 function linesIn(detail: unknown): string[] {
   const [screen, findings] = [valueAt(detail, "shown.screen"), valueAt(detail, "shown.run.findings")];

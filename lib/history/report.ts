@@ -5,6 +5,7 @@ import { selectDirectives } from "@/lib/directives/read";
 import { mapTexts } from "@/lib/protocol/json";
 import { outcomeOf } from "@/lib/protocol/present/request";
 import { formatUsd, statusOf } from "@/lib/protocol/present/run";
+import type { Effect, Settled } from "@/lib/protocol/present/run-parts";
 import type { Finding, JudgedCheck, Run, Verdict } from "@/lib/protocol/runs";
 import { maskSecrets } from "@/lib/protocol/secrets";
 import { formatDuration } from "@/lib/protocol/text";
@@ -12,7 +13,7 @@ import { listVerdicts } from "@/lib/runs/history";
 import { actionText } from "./columns";
 import { everyPage } from "./every-page";
 import { block, bullets, paragraphs, sentence, words } from "./markdown";
-import { type Effect, readRecord, type Settled } from "./record";
+import { readRecord } from "./record";
 
 const MOST = { decisions: 1000, effects: 1000 };
 const CUT = "Only the latest 1,000 are here. The JSON Lines export has all.";

@@ -3,18 +3,11 @@ import { db } from "@/db/database";
 import { runLog } from "@/db/schema/runs";
 import { bestSource } from "@/lib/diagnosis/usage";
 import type { EventOf } from "@/lib/protocol/events";
+import type { ContextUse } from "@/lib/protocol/present/run-parts";
 import type { Run } from "@/lib/protocol/runs";
 import { readEntries } from "@/lib/runs/log/entries";
 
 const CALLS = 120;
-
-export interface ContextUse {
-  /** What each of the latest model calls read, in tokens, oldest first. */
-  series: number[];
-  window: number | null;
-  compactions: number;
-  compactedAt: number | null;
-}
 
 const positive = (value: unknown) => (typeof value === "number" && value > 0 ? value : null);
 

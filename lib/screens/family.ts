@@ -3,15 +3,10 @@ import { db } from "@/db/database";
 import { runs } from "@/db/schema/runs";
 import { amongIds } from "@/db/sql";
 import type { Person } from "@/lib/access/caller";
+import type { Family } from "@/lib/protocol/present/run-parts";
 import type { Run } from "@/lib/protocol/runs";
 import { descendantsOf } from "@/lib/runs/family";
 import { selectRuns } from "@/lib/runs/read";
-
-export interface Family {
-  /** Each after its parent, and siblings in the order that they started. Children have a depth of 0. */
-  members: { run: Run; depth: number }[];
-  total: number;
-}
 
 /** At most `limit` of a run's descendants. Those that need someone are never left out for the rest. */
 export async function readFamily(person: Person, rootId: string, limit: number): Promise<Family> {
