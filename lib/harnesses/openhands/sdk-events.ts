@@ -8,24 +8,29 @@ import { exitCodeOf, totalsOf } from "./metrics";
 export const isSdkEvent = (event: JsonObject) =>
   "id" in event && "source" in event && /(?:Event|Observation)$/.test(text(event.kind) ?? "");
 
-function readAction(story: Story, id: string, event: JsonObject): void {
+/** The latest action under each call id. Some models use the same ids in every reply. */
+type Actions = Recent<string>;
+
+function readAction(story: Story, id: string, event: JsonObject, actions: Actions): void {
   const { kind: _kind, ...input } = object(event.action);
   story.say(id, wordsIn(event.thought));
-  story.startTool(text(event.tool_call_id) ?? id, text(event.tool_name), input);
+  actions.set(text(event.tool_call_id) ?? id, id);
+  story.startTool(id, text(event.tool_name), input);
 }
 
-function readResult(story: Story, id: string, event: JsonObject): void {
+function readResult(story: Story, id: string, event: JsonObject, actions: Actions): void {
   const observation = object(event.observation);
   const output = wordsIn(observation.content ?? observation.output ?? event.error ?? event.rejection_reason);
   const failed = event.kind !== "ObservationEvent" || observation.is_error === true;
   const result = { output, exitCode: exitCodeOf(observation), ok: failed ? false : undefined };
-  story.finishTool(text(event.tool_call_id) ?? id, result, text(event.tool_name));
+  story.finishTool(actions.get(text(event.tool_call_id) ?? "") ?? id, result, text(event.tool_name));
   if (event.tool_name === "finish" && !failed) story.finish(id, "unknown", text(output));
 }
 
 /** Reads the events of the OpenHands SDK, and the `stats` in a conversation's base_state.json. */
 export function sdkReader(story: Story): (id: string, event: JsonObject) => void {
   const tallies = new Recent<Tally>();
+  const actions: Actions = new Recent();
 
   function readStats(stats: unknown): void {
     for (const [name, metrics] of Object.entries(object(object(stats).usage_to_metrics))) {
@@ -46,11 +51,11 @@ export function sdkReader(story: Story): (id: string, event: JsonObject) => void
         return event.source === "agent" ? story.say(id, words) : story.prompt(id, words, event.source === "user");
       }
       case "ActionEvent":
-        return readAction(story, id, event);
+        return readAction(story, id, event, actions);
       case "ObservationEvent":
       case "AgentErrorEvent":
       case "UserRejectObservation":
-        return readResult(story, id, event);
+        return readResult(story, id, event, actions);
       case "ConversationErrorEvent":
         return story.finish(id, "failed", text(event.detail));
     }

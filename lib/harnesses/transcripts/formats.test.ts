@@ -30,6 +30,11 @@ test.each(["claudeCode", "codex", "gemini", "openHands", "openHandsSdk", "loopwa
   },
 );
 
+test("OpenHands keeps two calls apart that share an id", () => {
+  const events = read([...EXAMPLES.openHandsSdk("a"), ...EXAMPLES.openHandsSdk("b")]);
+  expect(new Set(ofType(events, "tool.finished").map(({ call }) => call)).size).toBe(2);
+});
+
 describe("Claude Code", () => {
   const user = (second, content, more) => claudeRow("s", second, "user", { content }, more);
 
