@@ -61,6 +61,45 @@ describe("a conversation", () => {
     expect((await api.run(key)).usage.inputTokens).toBe(300);
   });
 
+  test("counts each tool call when the model numbers its calls anew in every reply", async () => {
+    const key = uniqueKey();
+    const call = { ...inConversation(key), "gen_ai.tool.call.id": "call_0" };
+    // Span 4 is a second instrumentation's account of span 3.
+    const spans = [tool(2, 1, call), tool(4, 3, call), tool(3, 1, call)];
+    await send(newTraceId(), spans);
+    const trace = newTraceId();
+    for (const span of [...spans, ...spans]) await send(trace, [span]);
+    expect((await api.run(key)).toolCalls).toBe(4);
+  });
+
+  test.each([
+    ["above", [2, 3, 1]],
+    ["above, and first", [1, 3, 2]],
+  ])("keeps a cost that only the span %s knows", async (_name, order) => {
+    const [key, trace] = [uniqueKey(), newTraceId()];
+    const priced = { ...tokens(100), "gen_ai.usage.cost.amount": 0.25 };
+    const spans = [agent({ ...inConversation(key), ...priced }), chat(2, 1, priced), chat(3, 2, tokens(100))];
+    for (const id of order) await send(trace, [spans[id - 1]]);
+    expect((await api.run(key)).usage).toMatchObject({ inputTokens: 100, costUsd: 0.25 });
+  });
+
+  test("gets its own spans when its trace holds another, and children come first", async () => {
+    const [outer, inner, trace] = [uniqueKey(), uniqueKey(), newTraceId()];
+    const subagent = { ...agent({ ...inConversation(inner), ...tokens(10) }), id: 5, parent: 4, from: 4, to: 9 };
+    const root = agent({ ...inConversation(outer), ...tokens(111), ...saying("Plan the trip") });
+    for (const span of [
+      chat(2, 1, tokens(1)),
+      chat(6, 5, tokens(10)),
+      subagent,
+      tool(4, 1),
+      chat(7, 1, tokens(100)),
+      root,
+    ])
+      await send(trace, [span]);
+    expect(await api.run(outer)).toMatchObject({ title: "Plan the trip", toolCalls: 1, usage: { inputTokens: 101 } });
+    expect(await api.run(inner)).toMatchObject({ toolCalls: 0, usage: { inputTokens: 10 } });
+  });
+
   test("keeps the title that its harness gave", async () => {
     const key = uniqueKey();
     await api.send(key, { type: "run.started", title: "Nightly", harness: "mine", at: "2025-12-31T00:00:00Z" });
@@ -119,7 +158,7 @@ describe("a run keyed by its trace", () => {
 
   test("counts a call once that both runs were told of", async () => {
     const [key, trace] = [uniqueKey(), newTraceId()];
-    const call = { "gen_ai.tool.call.id": "call-1" };
+    const call = { "gen_ai.tool.call.id": "call_Xk29fPq7LmZ04bTn8WcY" };
     await send(newTraceId(), [tool(2, 1, { ...call, ...inConversation(key) })]);
     await send(trace, [tool(3, 1, call)]);
     await send(trace, [agent(inConversation(key))]);

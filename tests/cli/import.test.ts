@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
+import { agent, chat, newTraceId, tokens, tool, tracesOf } from "@/lib/harnesses/otlp/examples";
 import { claudeReply, claudeRow, EXAMPLES, TASK, time } from "@/lib/harnesses/transcripts/examples";
 import { apiOf, uniqueKey } from "../support/api";
 import { freePort, removeFolder, tempFolder } from "../support/process";
@@ -118,6 +119,23 @@ test("a live run that reported only a verdict gains its tool calls", async () =>
   await importing([folderOf({ "a.jsonl": lines(EXAMPLES.claudeCode(key)) })]);
   expect(await api.run(key)).toMatchObject({ ...COUNTS, verified: true });
 });
+
+test.each(["before", "after"])(
+  "a trace imported %s it is exported counts once, as does the next turn",
+  async (order) => {
+    const key = uniqueKey();
+    const turn = () => tracesOf(newTraceId(), [chat(2, 1, tokens(100)), tool(3, 1), agent({ "session.id": key })]);
+    const exported = (traces) => api.agent.post("/v1/traces", traces, { "content-type": "application/json" });
+    const first = turn();
+    if (order === "after") await exported(first);
+    await importing([folderOf({ "trace.json": lines([first]) })]);
+    await exported(first);
+    await exported(turn());
+    expect(await api.run(key)).toMatchObject({ toolCalls: 2, usage: { inputTokens: 200 } });
+    await api.send(key, { type: "usage", inputTokens: 201 });
+    expect((await api.run(key)).usage.inputTokens).toBe(201);
+  },
+);
 
 test("an export gives the same run in another project, and nothing new in its own", async () => {
   const key = uniqueKey();

@@ -18,17 +18,34 @@ export function improveKey(memory: TraceMemory, spans: ReadSpan[]): string[] {
   memory.run = fitName(better);
   memory.keyedBy = chosen ? "run" : "conversation";
   memory.otherRuns = [];
-  for (const span of Object.values(memory.spans)) span.run = undefined;
+  for (const span of Object.values(memory.spans)) [span.run, span.keyed] = [undefined, undefined];
   return before.filter((key) => key !== memory.run);
 }
 
-/** One trace can hold several conversations. A span goes with its own key, else with its parent. */
-export function placeSpan(memory: TraceMemory, read: ReadSpan): void {
-  const span = spanIn(memory, read.span.id);
-  const own = memory.keyedBy === "run" ? read.run : read.conversation;
-  const [parent] = ancestorsOf(memory, span);
-  const key = own ? fitName(own) : parent?.run;
-  if (!key || key === memory.run) return;
-  span.run = key;
-  if (memory.otherRuns.length < MAX_OTHER_RUNS && !memory.otherRuns.includes(key)) memory.otherRuns.push(key);
+/** A span whose events were told to one run, and belong in another. */
+export type MovedSpan = { id: string; from: string; to: string };
+
+/**
+ * One trace can hold several conversations. A span goes with its own key, else with the nearest above it. That often
+ * arrives later, so this gives the earlier spans that have to follow.
+ */
+export function placeSpans(memory: TraceMemory, fresh: ReadSpan[]): MovedSpan[] {
+  for (const read of fresh) {
+    const own = memory.keyedBy === "run" ? read.run : read.conversation;
+    if (!own) continue;
+    const [span, key] = [spanIn(memory, read.span.id), fitName(own)];
+    span.keyed = true;
+    if (key === memory.run) continue;
+    span.run = key;
+    if (memory.otherRuns.length < MAX_OTHER_RUNS && !memory.otherRuns.includes(key)) memory.otherRuns.push(key);
+  }
+  if (memory.otherRuns.length === 0) return [];
+  return Object.entries(memory.spans).flatMap(([id, span]) => {
+    if (span.keyed || !span.seen) return [];
+    const nearest = [...ancestorsOf(memory, span)].find(({ keyed }) => keyed);
+    if (!nearest || nearest.run === span.run) return [];
+    const move = { id, from: span.run ?? memory.run, to: nearest.run ?? memory.run };
+    span.run = nearest.run;
+    return span.told ? [move] : [];
+  });
 }

@@ -1,6 +1,7 @@
 import { text } from "./attributes";
 import { repeatsOthers, usageOf } from "./count-once";
 import { judgementsOf } from "./evaluations";
+import { nameCall } from "./name-call";
 import { fitName } from "./names";
 import type { ReadSpan } from "./read-meaning";
 import type { Span } from "./span";
@@ -14,7 +15,7 @@ function errorOf({ events, error, attributes }: Span): string | undefined {
   return (thrown && text(thrown, "exception.message")) || error || text(attributes, "error.type");
 }
 
-function toolCallOf(read: ReadSpan): Told {
+function toolCallOf(memory: TraceMemory, read: ReadSpan): Told {
   const { span, input, output } = read;
   const ok = !hasFailed(read);
   return {
@@ -22,8 +23,7 @@ function toolCallOf(read: ReadSpan): Told {
     part: "tool",
     at: span.end,
     tool: fitName(read.tool || span.name || "tool"),
-    // Without an id, a log record can only be about the call whose span it was written in.
-    call: fitName(read.call ?? `${span.trace}:${span.isLog ? (span.parent ?? span.id) : span.id}`),
+    call: nameCall(memory, read),
     input,
     output: ok ? output : (output ?? errorOf(span)),
     ok,
@@ -45,7 +45,7 @@ export function tellSpan(memory: TraceMemory, read: ReadSpan): Told[] {
   const { node } = spanIn(memory, span.id);
   const told: Told[] = [];
   if (node) told.push({ type: "node.started", part: "started", at: span.start, node, seq: -1 });
-  if (kind === "tool") told.push(toolCallOf(read));
+  if (kind === "tool") told.push(toolCallOf(memory, read));
   told.push(...wordsOf(memory, read), ...usageOf(memory, read));
   if (node) told.push({ type: "node.finished", part: "finished", at: span.end, node, ok: !hasFailed(read), seq: 1 });
   if (waiting) {

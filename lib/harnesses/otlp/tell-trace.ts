@@ -1,4 +1,4 @@
-import { improveKey, placeSpan } from "./choose-run";
+import { improveKey, type MovedSpan, placeSpans } from "./choose-run";
 import { markAncestors, takeBack } from "./count-once";
 import { fitName, idPrefixOf } from "./names";
 import type { ReadSpan } from "./read-meaning";
@@ -11,6 +11,8 @@ export interface TraceNews {
   events: TraceEvent[];
   /** Keys of runs whose events from this trace now belong in `memory.run`. */
   leftRuns: string[];
+  /** To be moved after those. */
+  movedSpans: MovedSpan[];
 }
 
 /** Notes where the span hangs, and says whether it is new. */
@@ -40,11 +42,11 @@ function stamp(memory: TraceMemory, trace: string, id: string | null, { part, ..
 export function tellTrace(memory: TraceMemory, spans: ReadSpan[], isWhole = false): TraceNews {
   const outerFirst = spans.toSorted((a, b) => a.span.start - b.span.start || b.span.end - a.span.end);
   const first = outerFirst[0]?.span;
-  if (!first) return { events: [], leftRuns: [] };
+  if (!first) return { events: [], leftRuns: [], movedSpans: [] };
   const leftRuns = improveKey(memory, outerFirst);
   const fresh = outerFirst.filter((read) => remember(memory, read));
+  const movedSpans = placeSpans(memory, fresh);
   for (const read of fresh) {
-    placeSpan(memory, read);
     markAncestors(memory, read);
     if (!memory.told.started) learnAbout(memory, read);
   }
@@ -54,17 +56,22 @@ export function tellTrace(memory: TraceMemory, spans: ReadSpan[], isWhole = fals
     .flatMap((read) => {
       const { id } = read.span;
       const node = read.node ? fitName(read.node) : nodeAbove(memory, id);
-      return tellSpan(memory, read).map((told) => stamp(memory, first.trace, id, { node, ...told }));
+      const own = tellSpan(memory, read);
+      if (own.length > 0) spanIn(memory, id).told = true;
+      return own.map((told) => stamp(memory, first.trace, id, { node, ...told }));
     })
     .concat(takeBack(memory).map(({ id, told }) => stamp(memory, first.trace, id, told)));
   forgetOldest(memory);
-  if (events.length === 0 && !memory.told.opened && !isAgentWork(memory, spans)) return { events, leftRuns };
+  if (events.length === 0 && !memory.told.opened && !isAgentWork(memory, spans))
+    return { events, leftRuns, movedSpans };
 
   // A call to another service is an entry too, so the span must have begun before the agent's work did.
   const began = Math.min(...Object.values(memory.about).map((fact) => fact?.at ?? Number.POSITIVE_INFINITY));
   const outermost = isWhole
     ? first
     : outerFirst.find(({ span }) => span.isEntry && (!span.parent || span.start <= began))?.span;
-  const start = tellStart(memory, first, outermost).map((told) => stamp(memory, first.trace, null, told));
-  return { events: [...start, ...events], leftRuns };
+  // A subagent's own conversation may have named the trace first.
+  const run = (outermost && memory.spans[outermost.id]?.run) || memory.run;
+  const start = tellStart(memory, first, outermost).map((told) => ({ ...stamp(memory, first.trace, null, told), run }));
+  return { events: [...start, ...events], leftRuns, movedSpans };
 }

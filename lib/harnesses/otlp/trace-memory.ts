@@ -1,6 +1,9 @@
 /** How much of one trace is remembered. Spans that have not arrived yet are forgotten last. */
 const MAX_SPANS = 4000;
 
+export type Measure = "usage" | "cost";
+type NamedCall = { id: string; name: string };
+
 /** What later spans need to know about one span, which may so far only have been named as a parent. */
 export interface SpanMemory {
   seen?: true;
@@ -10,10 +13,17 @@ export interface SpanMemory {
   node?: string;
   /** Set when its events went to another run than the trace's. */
   run?: string;
-  /** A span below it reported tokens: `near`, or `far` when a tool or an agent lies between. */
-  below?: "near" | "far";
-  /** Its own usage event, for as long as that counts. */
-  counted?: { call: string; at: number };
+  /** It named its run itself. Any other span goes where its parent does. */
+  keyed?: true;
+  /** It has events. */
+  told?: true;
+  /** The tool call that it tells, and the one that a span right below it told. */
+  call?: NamedCall;
+  callBelow?: NamedCall;
+  /** A span below it reported this measure: `near`, or `far` when a tool or an agent lies between. */
+  below?: Partial<Record<Measure, "near" | "far">>;
+  /** Its own usage events, for as long as they count. */
+  counted?: Partial<Record<Measure, { call: string; at: number }>>;
 }
 
 /** A fact, with the start of the span that told it. The outermost span starts first, and knows best. */

@@ -26,7 +26,10 @@ test("OpenInference gives the session, cost, tool and LangGraph's node", () => {
     span(3, "TOOL", { "tool.name": "grep", "input.value": '{"q":"a"}', "output.value": "none" }),
     { ...span(1, "CHAIN", { "session.id": "s" }), name: "plan", to: 9 },
   ]);
-  expect(of("usage")).toMatchObject([{ run: "s", node: "plan", inputTokens: 50, cacheReadTokens: 40, costUsd: 0.5 }]);
+  expect(of("usage")).toMatchObject([
+    { run: "s", node: "plan", inputTokens: 50, cacheReadTokens: 40 },
+    { costUsd: 0.5 },
+  ]);
   expect(of("tool.finished")).toMatchObject([{ tool: "grep", input: { q: "a" }, output: "none", durationMs: 500 }]);
   expect(of("node.finished")).toMatchObject([{ node: "plan", ok: true }]);
 });
@@ -65,6 +68,15 @@ test("ADK's bare tool span failed, its confirmation is a wait, and its merged sp
   );
   expect(of("tool.finished")).toMatchObject([{ tool: "build", ok: false }]);
   expect(of("run.idle")).toMatchObject([{ reason: "needs_person", message: expect.stringContaining("search") }]);
+});
+
+test("ADK's thinking counts as output", () => {
+  const response = JSON.stringify({ usageMetadata: { candidatesTokenCount: 10, thoughtsTokenCount: 90 } });
+  const of = told(
+    [{ id: 1, name: "call_llm", attributes: { ...tokens(5, 10), [`${ADK}.llm_response`]: response } }],
+    ADK,
+  );
+  expect(of("usage")).toMatchObject([{ inputTokens: 5, outputTokens: 100 }]);
 });
 
 test("a subagent's calls under a model call do not hide that call's own tokens", () => {

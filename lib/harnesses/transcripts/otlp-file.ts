@@ -29,7 +29,9 @@ export const otlpFile: Format = {
       keepFirstFacts(events, (run) => facts.get(run));
       for (const event of events.sort((a, b) => a.at - b.at || (a.seq ?? 0) - (b.seq ?? 0))) {
         if (event.type === "run.started") facts.set(event.run, { ...event, ...facts.get(event.run) });
-        story.pass(event);
+        // These count by source. Under the same id, a copy that an exporter sends later would be dropped as a repeat.
+        const counts = event.type === "usage" || event.type === "tool.finished";
+        story.pass(counts ? { ...event, id: `${event.id}:import` } : event);
       }
     }
 

@@ -28,7 +28,7 @@ function groupByTrace(spans: ReadSpan[]): Map<string, ReadSpan[]> {
   return groups;
 }
 
-/** The spans' events, and the keys that their traces have left for better ones. */
+/** The spans' events, the keys that their traces have left for better ones, and single spans that change runs. */
 function tellAll(groups: Map<string, ReadSpan[]>, memories: Map<string, TraceMemory>) {
   const news = [...groups].flatMap(([trace, spans]) => {
     const memory = memories.get(trace);
@@ -39,7 +39,10 @@ function tellAll(groups: Map<string, ReadSpan[]>, memories: Map<string, TraceMem
   const moves = news.flatMap(({ leftRuns, trace, to }) =>
     leftRuns.map((from) => ({ from, to, prefix: from === trace ? "" : idPrefixOf(trace) })),
   );
-  return { events: news.flatMap(({ events }) => events), moves };
+  const spanMoves = news.flatMap(({ movedSpans, trace }) =>
+    movedSpans.map(({ id, from, to }) => ({ from, to, prefix: `${idPrefixOf(trace)}${id}:` })),
+  );
+  return { events: news.flatMap(({ events }) => events), moves, spanMoves };
 }
 
 /** Stores one slice of a project's spans as events and folds them, in one transaction. */
@@ -47,7 +50,7 @@ export function storeSpans(projectId: string, spans: ReadSpan[], receivedAt: num
   const groups = groupByTrace(spans);
   return transact("ingest", async (tx) => {
     const memories = await lockMemories(tx, projectId, [...groups.keys()].filter(Boolean));
-    const { events, moves } = tellAll(groups, memories);
+    const { events, moves, spanMoves } = tellAll(groups, memories);
     await storeMemories(tx, projectId, memories);
 
     const errors = new Map<string, string>();
@@ -62,20 +65,26 @@ export function storeSpans(projectId: string, spans: ReadSpan[], receivedAt: num
       }
     }
     const told = { errors: [...errors.values()], warnings: [...warnings] };
-    if (drafts.length === 0 && moves.length === 0) return { ...told, unsettled: [] };
+    if (drafts.length === 0 && moves.length + spanMoves.length === 0) return { ...told, unsettled: [] };
 
-    const inUse = new Set([...drafts.map(({ body }) => body.run), ...moves.map(({ to }) => to)]);
+    const inUse = new Set([
+      ...drafts.map(({ body }) => body.run),
+      ...moves.map(({ to }) => to),
+      ...spanMoves.flatMap(({ from, to }) => [from, to]),
+    ]);
     const open = await openRuns(tx, projectId, [...inUse, ...moves.map(({ from }) => from)]);
     keepFirstFacts(
       drafts.map(({ body }) => body),
       (key) => open.get(key)?.run.fold?.facts,
     );
-    const located = moves.map((move) => ({
-      ...move,
-      from: advanceFor(open, move.from),
-      to: advanceFor(open, move.to),
-    }));
-    for (const { run } of await mergeRuns(tx, located, inUse)) open.delete(run.key);
+    for (const round of [moves, spanMoves]) {
+      const located = round.map((move) => ({
+        ...move,
+        from: advanceFor(open, move.from),
+        to: advanceFor(open, move.to),
+      }));
+      for (const { run } of await mergeRuns(tx, located, inUse)) open.delete(run.key);
+    }
     return { ...told, unsettled: (await addEvents(tx, projectId, open, drafts)).unsettled };
   });
 }

@@ -35,8 +35,13 @@ function toolOf(span: Span): Meaning {
 function modelOf(span: Span): Meaning {
   const { content, usageMetadata, usage_metadata } = objectAt(span, "llm_response");
   const usage = new Map(Object.entries([usageMetadata, usage_metadata].find(isObject) ?? {}));
+  const thoughts = count(usage, "thoughtsTokenCount", "thoughts_token_count");
   return {
     kind: "model",
+    // The span's own count may leave thinking out, which is billed as output.
+    outputTokens: thoughts
+      ? thoughts + (count(usage, "candidatesTokenCount", "candidates_token_count") ?? 0)
+      : undefined,
     prompt: promptOf(messagesOf(objectAt(span, "llm_request").contents)),
     answer: answerOf(messagesOf([content])),
     cacheReadTokens: count(usage, "cachedContentTokenCount", "cached_content_token_count"),
