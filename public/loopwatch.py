@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import asyncio
 import atexit
+import copy
 import dataclasses
+import functools
 import hashlib
 import http.client
 import itertools
@@ -819,15 +821,47 @@ def _interrupted(thread: Any, interrupts: Sequence[Any]) -> _Halt | None:
     return _Halt(pauses, resume) if pauses else None
 
 
-def _halt_in(thread: Any, snapshot: Any) -> _Halt | None:
+def _halt_in(thread: Any, snapshot: Any, saved: Any) -> _Halt | None:
     # A task that has since finished still lists its interrupt.
-    halt = _interrupted(thread, [each for task in snapshot.tasks if not task.result for each in task.interrupts])
+    writes = (saved and saved.pending_writes) or []
+    done = {task for task, channel, _ in writes if not channel.startswith(("__resume", "__interrupt", "__error"))}
+    halt = _interrupted(thread, [each for task in snapshot.tasks if task.id not in done for each in task.interrupts])
     if halt or not snapshot.next:
         return halt
     # A breakpoint and a crash look the same in a checkpoint, and going on unasked is wrong after either.
     ask = {"kind": "approval", "title": f"Go on with {', '.join(dict.fromkeys(snapshot.next))}?", "context": _PART_WAY}
     pause = _Pause(ask, lambda answer: _Reply(None) if answer.approved else None)
     return _Halt([_placed(pause, thread, snapshot.config["configurable"].get("checkpoint_id"))], lambda _values: None)
+
+
+def _single_use_answers(saver: Any) -> Json:
+    """The part of `configurable` that lends a graph its own checkpointer, changed so that an answer is used once.
+
+    LangGraph stores a task's answers with its writes, and gives them to it again unless it is marked as done. So an
+    action would run again on its old approval if its task wrote nothing, or raised."""
+    if not hasattr(saver, "put_writes"):
+        return {}
+
+    def spend(writes: Sequence[tuple[str, Any]], task: str) -> Sequence[tuple[str, Any]]:
+        # A command's own values are filed under zeros, or under an interrupt's id. A task's id is a UUID.
+        if not writes or "-" not in task or not task.strip("0-"):
+            return writes
+        others = [write for write in writes if write[0] != "__resume__"]
+        if not others:
+            return [*writes, ("__no_writes__", None)]
+        return others if any(channel == "__error__" for channel, _ in others) else writes
+
+    def spending(put: Callable[..., Any]) -> Callable[..., Any]:
+        # LangGraph reads the signature, to see whether it may pass a `task_path`.
+        @functools.wraps(put)
+        def put_spent(config: Any, writes: Any, task_id: str, *rest: Any, **more: Any) -> Any:
+            return put(config, spend(writes, task_id), task_id, *rest, **more)
+
+        return put_spent
+
+    lent = copy.copy(saver)
+    lent.put_writes, lent.aput_writes = spending(saver.put_writes), spending(saver.aput_writes)
+    return {"__pregel_checkpointer": lent}
 
 
 def _file_unused(run: Run, first: Json, between: Callable[[], None]) -> Json | None:
@@ -945,7 +979,7 @@ def _shape_of(graph: Any) -> Json | None:
 class _Driver:
     run: Run
     graph: Any
-    call: Callable[..., Any]  # Calls one of the graph's methods, by its name.
+    call: Callable[..., Any]  # Calls a method of the graph or its checkpointer by name, or its async twin.
     outcome: Callable[[Any], Outcome | None] = lambda _output: "succeeded"
     on_steer: Callable[[str], None] | None = None
     on_pending: Callable[[Json], None] | None = None
@@ -976,7 +1010,8 @@ class _Driver:
         return ending
 
     def _to_the_end(self, input: Any, config: Json) -> Ending:
-        configurable = {"thread_id": self.run.key, **config.get("configurable", {})}
+        lent = _single_use_answers(self.graph.checkpointer)
+        configurable = {"thread_id": self.run.key, **lent, **config.get("configurable", {})}
         paused: dict[str, dict[BaseException, str]] = {}
         thread, handler = configurable["thread_id"], _reporting_handler(self.run, self._before_step, paused)
         callbacks = config.get("callbacks") or []
@@ -990,7 +1025,11 @@ class _Driver:
         latest = {**current, "configurable": {k: v for k, v in configurable.items() if k != "checkpoint_id"}}
 
         def stored() -> _Halt | None:
-            return _halt_in(thread, self.call("get_state", latest)) if self.graph.checkpointer else None
+            if not self.graph.checkpointer:
+                return None
+            snapshot = self.call(self.graph, "get_state", latest)
+            saved = self.call(self.graph.checkpointer, "get_tuple", snapshot.config) if snapshot.tasks else None
+            return _halt_in(thread, snapshot, saved)
 
         halt = None if "checkpoint_id" in configurable else stored()
         while True:
@@ -1003,7 +1042,7 @@ class _Driver:
                 paused.clear()
                 input, current = halt.resume(decided), latest
             self._before_step()
-            output = self.call("invoke", input, current, context=self.context)
+            output = self.call(self.graph, "invoke", input, current, context=self.context)
             raised = output.get("__interrupt__", ()) if isinstance(output, dict) else ()
             if raised and not self.graph.checkpointer:
                 raise LoopwatchError("no_checkpointer", "The graph paused, and has no checkpointer to resume from.")
@@ -1053,8 +1092,8 @@ def run_graph(run: Run, graph: Any, input: Any, config: Mapping[str, Any] | None
     The options are `outcome`, `on_steer`, `on_pending`, `expires_in_seconds` and LangGraph's `context`.
     """
 
-    def call(method: str, *args: Any, **more: Any) -> Any:
-        return getattr(graph, method)(*args, **more)
+    def call(owner: Any, method: str, *args: Any, **more: Any) -> Any:
+        return getattr(owner, method)(*args, **more)
 
     return _Driver(run, graph, call, **options).drive(input, config)
 
@@ -1065,8 +1104,8 @@ async def arun_graph(run: Run, graph: Any, input: Any, config: Mapping[str, Any]
     calls: list[Any] = []
     ended: asyncio.Future[Ending] = loop.create_future()
 
-    def call(method: str, *args: Any, **more: Any) -> Any:
-        calls[:] = [asyncio.run_coroutine_threadsafe(getattr(graph, f"a{method}")(*args, **more), loop)]
+    def call(owner: Any, method: str, *args: Any, **more: Any) -> Any:
+        calls[:] = [asyncio.run_coroutine_threadsafe(getattr(owner, f"a{method}")(*args, **more), loop)]
         return calls[0].result()
 
     def drive() -> None:

@@ -1,4 +1,5 @@
 import {
+  AgentTool,
   FunctionTool,
   InMemoryRunner,
   LlmAgent,
@@ -130,6 +131,23 @@ test("sub-agents are nodes, and a conversation can stay open", async () => {
   await client.flush();
   const graph = { edges: [{ from: "writer", to: "critic", count: 1 }] };
   expect(await person.run(key)).toMatchObject({ state: "idle", graph });
+});
+
+test("the tokens of agents that are called as tools count once, at any depth", async () => {
+  const { client, run, key } = connect();
+  const twice = (...turns) => new ScriptedLlm(...turns, ...turns);
+  const calling = (name, agent) =>
+    new LlmAgent({
+      name,
+      tools: [new AgentTool({ agent })],
+      model: twice([call(agent.name, { request: "Go" })], DONE),
+    });
+  const agent = calling("boss", calling("clerk", new LlmAgent({ name: "intern", model: twice(DONE) })));
+  const runner = new InMemoryRunner({ agent });
+  await runAgent(client.run(`${key}-before`), runner, PARAMS);
+  await runAgent(run, runner, PARAMS);
+  await client.flush();
+  expect((await person.run(key)).usage).toMatchObject({ inputTokens: 500, outputTokens: 50 });
 });
 
 test("a model's error fails the run", async () => {

@@ -86,6 +86,40 @@ test("the same question twice in a subgraph's node is asked twice", async () => 
   expect((await person.run(key)).graph.nodes).toMatchObject([{ name: "outer", visits: 1 }]);
 });
 
+const allows = (title) => interrupt({ kind: "approval", title }).outcome === "approved";
+
+test.each(["graph", "subgraph"])(
+  "an action that returns nothing runs once, when its %s pauses again",
+  async (place) => {
+    const { run, key } = connect();
+    const ran = [];
+    const both = new StateGraph(State)
+      .addNode("deploy", () => void (allows("Deploy?") && ran.push("deploy")))
+      .addNode("mail", () => void (allows("Draft?") && allows("Send?") && ran.push("mail")))
+      .addEdge(START, "deploy")
+      .addEdge(START, "mail");
+    const outer =
+      place === "graph" ? both : new StateGraph(State).addNode("both", both.compile()).addEdge(START, "both");
+    const running = runGraph(run, outer.compile({ checkpointer: new MemorySaver() }), { log: [] });
+    for (const card of await cards(key, 2)) await person.decide(card.id);
+    await person.decide((await cards(key, 1))[0].id);
+    expect((await running).kind).toBe("finished");
+    expect(ran).toEqual(["deploy", "mail"]);
+  },
+);
+
+test("an action that threw does not run again on its old approval", async () => {
+  const { run, key } = connect();
+  let tries = 0;
+  const graph = graphOf({ deploy: () => allows("Deploy?") && Promise.reject(new Error(`Try ${++tries} broke`)) });
+  const first = runGraph(run, graph, { log: [] }).catch((error) => error.message);
+  await person.decide((await person.asked(key)).id);
+  expect(await first).toBe("Try 1 broke");
+  const second = runGraph(run, graph, { log: [] });
+  await person.decide((await person.asked(key)).id, rejected);
+  expect((await second).output.log).toEqual([false]);
+});
+
 test("an entrypoint is resumed too", async () => {
   const { run, key } = connect();
   const flow = entrypoint({ name: "flow", checkpointer: new MemorySaver() }, (name) => `${name} ${interrupt("And?")}`);

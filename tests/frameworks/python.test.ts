@@ -101,6 +101,24 @@ show(run_graph(run, graph_of({"deploy": deploy}, saver), {"log": []}, on_pending
   expect((await done).stdout).toBe("[null]\n");
 });
 
+test.each(["run_graph(*args)", "asyncio.run(arun_graph(*args))"])("%s uses no approval twice", async (call) => {
+  const { key, done } = python(`
+allows = lambda title: interrupt({"kind": "approval", "title": title})["outcome"] == "approved"
+def deploy(_):
+    if allows("Deploy?"): print("deployed")
+def mail(_):
+    if allows("Draft?") and allows("Send?"): raise OSError("broke")
+builder = StateGraph(State).add_node(deploy).add_node(mail).add_edge(START, "deploy").add_edge(START, "mail")
+args = run, builder.compile(InMemorySaver()), {"log": []}
+for _ in range(2):
+    try: print(${call}.kind)
+    except OSError as error: print(error)`);
+  for (const card of await cards(key, 2)) await person.decide(card.id);
+  await person.decide((await cards(key, 1))[0].id);
+  await person.decide((await cards(key, 1))[0].id, { outcome: "rejected" });
+  expect((await done).stdout).toBe("deployed\nbroke\nfinished\n");
+});
+
 test("expiry, a breakpoint's rejection and a stop never resume the graph", async () => {
   const { key, seen, done } = python(`
 show(run_graph(run, graph_of({"a": lambda: interrupt("A?")}), {"log": []}, expires_in_seconds=0.2))

@@ -1,6 +1,7 @@
 import { LoopwatchError, type Run } from "../../index";
 import { type AdapterOptions, type Ending, supervise } from "../supervise";
-import { type AdkEvent, type Content, CREDENTIAL, callsIn, type Part } from "./event";
+import { agentToolsOf } from "./agent-tools";
+import { type AdkEvent, type Content, CREDENTIAL, callsIn, type Part, responsesIn } from "./event";
 import { pausesFor, waitingCalls } from "./pauses";
 import { EventReporter } from "./report";
 
@@ -54,11 +55,23 @@ export function runAgent<Params extends AgentParams, Event extends AdkEvent>(
     return { calls, pauses: pausesFor(calls, key.sessionId, turn) };
   }
 
+  const agentTools = agentToolsOf(agent);
+  const known = new Set<string>();
+  /** What agents that were called as tools have done since this was last asked. */
+  async function nestedEvents(): Promise<AdkEvent[]> {
+    const sessions = await Promise.all(agentTools.map((name) => sessionService.getSession({ ...key, appName: name })));
+    const fresh = sessions.flatMap((session) => session?.events ?? []).filter(({ id }) => !known.has(id));
+    for (const { id } of fresh) known.add(id);
+    return fresh;
+  }
+
   return supervise(run, { ...options, signal: params.abortSignal }, async ({ signal, beforeStep, decide }) => {
     run.start({ harness: "google-adk" });
     const reporter = new EventReporter(run, hasSubAgents);
     const output: Event[] = [];
 
+    // Those of earlier turns have been counted.
+    await nestedEvents();
     let { pauses, calls } = await waiting();
     do {
       const decided = pauses.length > 0 ? await decide(pauses) : null;
@@ -75,6 +88,9 @@ export function runAgent<Params extends AgentParams, Event extends AdkEvent>(
         const startsTools = callsIn(event).length > 0;
         if (startsTools) await beforeStep();
         reporter.report(event);
+        if (responsesIn(event).some(({ name = "" }) => agentTools.includes(name))) {
+          for (const nested of await nestedEvents()) reporter.usage(nested);
+        }
         output.push(event);
         if (!startsTools) await beforeStep();
       }

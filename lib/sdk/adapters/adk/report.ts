@@ -42,9 +42,13 @@ export class EventReporter {
     if (this.#nodes.delete(node)) this.run.report({ type: "node.finished", node, ok });
   }
 
-  #words({ id, content, usageMetadata: usage, modelVersion }: AdkEvent, node: string | undefined): void {
-    const text = (content?.parts ?? []).map((part) => (part.thought ? "" : (part.text ?? ""))).join("");
+  #words(event: AdkEvent, node: string | undefined): void {
+    const text = (event.content?.parts ?? []).map((part) => (part.thought ? "" : (part.text ?? ""))).join("");
     if (text.trim()) this.run.report({ type: "message", text, node });
+    this.usage(event, node);
+  }
+
+  usage({ id, usageMetadata: usage, modelVersion }: AdkEvent, node?: string): void {
     if (!usage) return;
     this.run.report({
       type: "usage",

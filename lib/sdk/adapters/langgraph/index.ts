@@ -3,7 +3,8 @@ import { fieldsOf } from "../pause";
 import { type AdapterOptions, type Ending, supervise } from "../supervise";
 import { reportingHandler } from "./callbacks";
 import { PausedTools } from "./paused-tools";
-import { haltIn, interrupted, type Snapshot } from "./thread";
+import { singleUseAnswers } from "./single-use";
+import { haltIn, interrupted, type Saver, type Snapshot } from "./thread";
 
 export type { AdapterOptions, Ending };
 
@@ -21,7 +22,7 @@ export interface GraphConfig {
 }
 
 interface Compiled<Output> {
-  checkpointer?: unknown;
+  checkpointer?: Saver | false;
   invoke(input: unknown, config: GraphConfig): Promise<Output>;
   getState(config: GraphConfig): Promise<Snapshot>;
   getGraphAsync(config: GraphConfig): Promise<{ nodes: object; edges: { source: string; target: string }[] }>;
@@ -61,11 +62,16 @@ export function runGraph<Input, Output>(
   return supervise(run, { ...options, signal: config.signal }, async ({ signal, beforeStep, decide }) => {
     const paused = new PausedTools();
     const callbacks = withHandler(config.callbacks, reportingHandler(run, beforeStep, paused));
-    const given: Record<string, unknown> = { ...config.configurable, thread_id: thread };
+    const given: Record<string, unknown> = {
+      ...singleUseAnswers(compiled.checkpointer),
+      ...config.configurable,
+      thread_id: thread,
+    };
     // A checkpoint's id says where to start. Kept, it would take every resume back there.
     const { checkpoint_id: from, ...configurable } = given;
     const latest = { ...config, configurable, callbacks, signal };
-    const stored = async () => (compiled.checkpointer ? haltIn(thread, await compiled.getState(latest)) : null);
+    const stored = async () =>
+      compiled.checkpointer ? haltIn(thread, await compiled.getState(latest), compiled.checkpointer) : null;
     run.start({ harness: "langgraph", graph: await shapeOf(compiled) });
 
     let halt = from ? null : await stored();

@@ -1,10 +1,14 @@
-import { fieldsOf, type Pause, placed } from "../pause";
+import { type Pause, placed } from "../pause";
 import { type Interrupt, readInterrupt } from "./interrupts";
 
 export interface Snapshot {
   next: readonly string[];
-  tasks: readonly { interrupts?: readonly Interrupt[]; result?: unknown }[];
+  tasks: readonly { id: string; interrupts?: readonly Interrupt[] }[];
   config?: { configurable?: Record<string, unknown> };
+}
+
+export interface Saver {
+  getTuple(config: unknown): Promise<{ pendingWrites?: [task: string, channel: string, value: unknown][] } | undefined>;
 }
 
 /** Why a thread stands still, and the input that sets it going once each pause has its value. */
@@ -48,9 +52,14 @@ function partWay(thread: unknown, { next, config }: Snapshot): Halt | null {
   return { pauses: [placed(pause, thread, config?.configurable?.checkpoint_id)], resume: () => null };
 }
 
-export function haltIn(thread: unknown, snapshot: Snapshot): Halt | null {
+/** What a task leaves behind without having finished. */
+const UNFINISHED = /^__(?:resume|interrupt|error)/;
+
+export async function haltIn(thread: unknown, snapshot: Snapshot, saver: Saver): Promise<Halt | null> {
   // A task that has since finished still lists its interrupt.
-  const open = snapshot.tasks.filter(({ result }) => Object.keys(fieldsOf(result) ?? {}).length === 0);
+  const writes = snapshot.tasks.length > 0 ? (await saver.getTuple(snapshot.config))?.pendingWrites : [];
+  const done = new Set(writes?.flatMap(([task, channel]) => (UNFINISHED.test(channel) ? [] : [task])));
+  const open = snapshot.tasks.filter(({ id }) => !done.has(id));
   return (
     interrupted(
       thread,
