@@ -1,6 +1,7 @@
 import { Coffee } from "lucide-react";
 import { cookies } from "next/headers";
 import type { ReactNode } from "react";
+import { AwaySwitch } from "@/components/now/away";
 import { ProjectPicker } from "@/components/now/project-picker";
 import { RememberVisit } from "@/components/now/remember-visit";
 import { RequestCard } from "@/components/now/request-card";
@@ -8,6 +9,7 @@ import { SilentHostCard, TroubleCard } from "@/components/now/trouble-card";
 import { Welcome } from "@/components/now/welcome";
 import { RequestRow } from "@/components/request/request-row";
 import { RunRow } from "@/components/run/run-row";
+import { LapseCard } from "@/components/schedules/lapse-card";
 import { KeepForOffline } from "@/components/shell/installed";
 import { ButtonLink } from "@/components/ui/button";
 import { CardList } from "@/components/ui/card";
@@ -37,17 +39,19 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
   const person = await requirePerson();
   const lastVisit = Math.max(0, Number((await cookies()).get(VISIT_COOKIE)?.value)) || undefined;
   const screen = await readNow(person, { project: param((await searchParams).project), lastVisit });
-  const { now, sorted, cards, finished, projects, pendingCount } = screen;
+  const { now, sorted, cards, finished, projects, pendingCount, hosts, lapses } = screen;
+  const canAct = hasRole(person.role, "reviewer");
+  const away = hosts.length > 0 && <AwaySwitch hosts={hosts} canAct={canAct} />;
   if (screen.isEmpty) {
     return (
       <>
         <PageHeader title="No agent has reported yet" description="Runs appear here as soon as one does." />
+        {away}
         <Welcome viewerRole={person.role} project={projects.find((name) => name === "default") ?? projects[0]} />
       </>
     );
   }
 
-  const canAct = hasRole(person.role, "reviewer");
   const troubleCard = (trouble: Trouble) => (
     <TroubleCard
       key={trouble.run.id}
@@ -62,11 +66,12 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
     ...sorted.stuck.map(troubleCard),
   ];
   const unseen = pendingCount - cards.filter(({ request }) => request.status === "pending").length;
-  const calm = cards.length + stuck.length + sorted.stopped.length + screen.undelivered.length === 0;
+  const calm = cards.length + stuck.length + sorted.stopped.length + screen.undelivered.length + lapses.length === 0;
   const fresh = finished.filter(({ finishedAt }) => lastVisit && Date.parse(finishedAt ?? "") > lastVisit).length;
 
   const main = (
     <>
+      {away}
       {calm && (
         <EmptyState icon={Coffee} title="No request is waiting and no run is stuck">
           {sorted.working.length === 0 && "No agent is working just now."}
@@ -83,6 +88,10 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
       )}
       {cardsUnder("Stuck", stuck)}
       {cardsUnder("Stopped, waiting for a word", sorted.stopped.map(troubleCard))}
+      {cardsUnder(
+        "Schedules",
+        lapses.map((lapse) => <LapseCard key={lapse.id} lapse={lapse} mayDismiss={canAct} />),
+      )}
     </>
   );
   const side = (
@@ -116,7 +125,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
   return (
     <>
       <PageHeader
-        title={headline(pendingCount, sorted)}
+        title={headline(pendingCount, sorted, lapses.length)}
         above={<ProjectPicker projects={projects} current={screen.project} />}
       />
       <Panes main={main} side={side} />

@@ -1,6 +1,7 @@
 import { ActionView } from "@/components/agent-text/action-view";
 import { Markdown } from "@/components/agent-text/markdown";
 import { Words } from "@/components/agent-text/text";
+import { AtTerminal } from "@/components/request/at-terminal";
 import { Cautions } from "@/components/request/cautions";
 import { Delivery } from "@/components/request/delivery";
 import { RequestStatus } from "@/components/request/request-screen";
@@ -9,9 +10,8 @@ import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { linesShown, presentAction, type ShownAction } from "@/lib/protocol/present/action";
 import { dangerOf } from "@/lib/protocol/present/danger";
-import { CARD, fitsCard, isWholeOnCard } from "@/lib/protocol/present/request";
+import { CARD, commitLines, fitsCard, isWholeOnCard, type ShownRequest } from "@/lib/protocol/present/request";
 import { asShown, placeOf, runLines } from "@/lib/protocol/present/run";
-import type { AgentRequest } from "@/lib/protocol/requests";
 import type { Run } from "@/lib/protocol/runs";
 import { clip, plural } from "@/lib/protocol/text";
 import { CardHeading } from "./card-heading";
@@ -29,7 +29,7 @@ function sizeOf(action: ShownAction): string {
 }
 
 interface Props {
-  request: AgentRequest;
+  request: ShownRequest;
   run: Run;
   root: Run;
   canDecide: boolean;
@@ -41,7 +41,7 @@ export function RequestCard({ request, run, root, canDecide, now }: Props) {
   const action = request.action ? presentAction(request.action) : null;
   const danger = request.action ? dangerOf(request.action) : null;
   const preview = action && fitsCard(action) && <ActionView action={action} />;
-  const lines = runLines(run);
+  const lines = runLines(run).filter(({ text }) => !(request.hold && request.context?.includes(text)));
   const outcome = request.status !== "pending" && <Delivery request={request} />;
   const { context = "" } = request;
   const says =
@@ -70,10 +70,13 @@ export function RequestCard({ request, run, root, canDecide, now }: Props) {
       <div className="space-y-1">
         <RunLines lines={lines} />
       </div>
-      {canDecide && isWholeOnCard(request, action) ? (
+      {request.terminalOnly ? (
+        outcome || <AtTerminal host={run.host ?? root.host} />
+      ) : canDecide && isWholeOnCard(request, action) ? (
         <QuickDecision
           requestId={request.id}
-          shown={asShown(lines)}
+          shown={asShown([...commitLines(request), ...lines])}
+          hold={request.hold}
           danger={danger}
           preview={danger && preview}
           outcome={outcome}

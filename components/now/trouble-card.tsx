@@ -1,17 +1,16 @@
 import { Sentence, Words } from "@/components/agent-text/text";
-import { CloseButton, PauseButton, SteerButton, StopButton } from "@/components/run/controls";
 import { DirectiveLine } from "@/components/run/directive-line";
-import { suggestionFor, targetOf } from "@/components/run/run-bar";
 import { RunRow } from "@/components/run/run-row";
 import { Card } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
 import { StatusLabel } from "@/components/ui/status-label";
-import { Steady } from "@/components/ui/steady";
 import type { Directive } from "@/lib/protocol/directives";
 import { ago, alarmOf, findingLabel, placeOf, statusOf } from "@/lib/protocol/present/run";
 import type { Triage, Trouble } from "@/lib/protocol/present/triage";
 import { clip } from "@/lib/protocol/text";
 import { CardHeading } from "./card-heading";
+import { TroubleControls } from "./trouble-controls";
 
 interface Props {
   trouble: Trouble;
@@ -51,19 +50,15 @@ export function TroubleCard({ trouble: { root, run, others }, directive, canAct,
           </p>
         )
       )}
-      {directive && <DirectiveLine directive={directive} max={120} />}
-      {canAct && (
-        <div className="relative grid grid-cols-2 gap-2">
-          {alarm?.reason === "silent" ? <CloseButton {...targetOf(run)} /> : <StopButton {...targetOf(run)} />}
-          {run.state === "paused" ? (
-            <Steady className="grid">
-              <PauseButton runId={run.id} paused />
-            </Steady>
-          ) : (
-            <SteerButton {...targetOf(run)} suggestion={suggestionFor(run)} />
-          )}
-        </div>
+      {alarm?.quote && (
+        <CodeBlock>
+          <span className="line-clamp-3">
+            <Words max={240}>{alarm.quote}</Words>
+          </span>
+        </CodeBlock>
       )}
+      {directive && <DirectiveLine directive={directive} max={120} />}
+      {canAct && <TroubleControls run={run} directive={directive} />}
     </Card>
   );
 }

@@ -1,10 +1,10 @@
-import { Card } from "@/components/ui/card";
+import { Card, CardList, LinkRow } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Panes } from "@/components/ui/panes";
 import { Section } from "@/components/ui/section";
 import { WriteButton } from "@/components/ui/write-button";
 import { hasRole, type Role } from "@/lib/protocol/access";
-import { ConnectElsewhere } from "./connect";
+import { AskFromElsewhere } from "./ask-from-elsewhere";
 
 const ASK = 'loopwatch ask "Can you see this?"';
 const LOOP = 'loopwatch loop --check tests="npm test" -- YOUR_AGENT_COMMAND';
@@ -24,7 +24,15 @@ export function Welcome({ viewerRole, project }: { viewerRole: Role; project: st
   );
   const connect = (
     <>
-      <Section title="Connect an agent on the server's machine">
+      <Section title="Connect your agent">
+        <CardList>
+          <LinkRow href="/settings/connect">
+            <p className="font-semibold">Claude Code, Codex, OpenCode or Gemini CLI</p>
+            <p className="text-muted text-sm">One command. You start it as you do now.</p>
+          </LinkRow>
+        </CardList>
+      </Section>
+      <Section title="Any other agent, on the server's machine">
         <Card className="space-y-2.5">
           <p>Paste this into a terminal. It waits until you answer here.</p>
           <CodeBlock copy={ASK}>{ASK}</CodeBlock>
@@ -41,7 +49,7 @@ export function Welcome({ viewerRole, project }: { viewerRole: Role; project: st
             It needs this server's address and an agent token
             {viewerRole === "owner" ? "." : ", which an owner can make."}
           </p>
-          {viewerRole === "owner" && project && <ConnectElsewhere project={project} />}
+          {viewerRole === "owner" && project && <AskFromElsewhere project={project} />}
         </Card>
       </Section>
     </>

@@ -8,9 +8,11 @@ import { TextArea } from "@/components/ui/field";
 import { ErrorText } from "@/components/ui/notice";
 import { Steady } from "@/components/ui/steady";
 import { useDraft } from "@/components/ui/use-draft";
+import type { Hold } from "@/lib/protocol/present/request";
 import type { Action } from "@/lib/protocol/requests";
 import { ApproveButton } from "./approve-button";
 import { EditInput } from "./edit-input";
+import { RejectButton } from "./reject-button";
 import { useDecision } from "./use-decision";
 
 interface Props {
@@ -18,13 +20,14 @@ interface Props {
   shown: string[];
   danger: string | null;
   preview: ReactNode;
+  hold: Hold | null;
   /** The action, if it may be edited. */
   editable: Action | null;
   /** What became of the request, once it is closed. It stands where the buttons stood. */
   outcome: ReactNode;
 }
 
-export function ApprovalBar({ requestId, shown, danger, preview, editable, outcome }: Props) {
+export function ApprovalBar({ requestId, shown, danger, preview, hold, editable, outcome }: Props) {
   const { decide, busy, error, lost } = useDecision(requestId, shown);
   const [note, setNote] = useDraft(`note.${requestId}`, "");
   const [editing, setEditing] = useState(false);
@@ -51,15 +54,18 @@ export function ApprovalBar({ requestId, shown, danger, preview, editable, outco
           onChange={(event) => setNote(event.target.value)}
         />
         <Steady fixed className={`grid gap-2 ${editable ? "grid-cols-[2fr_2fr_3fr]" : "grid-cols-2"}`}>
-          <Button busy={busy} data-focus-key="r" onClick={() => decide({ outcome: "rejected", note })}>
-            Reject
-          </Button>
+          <RejectButton
+            stops={hold !== null}
+            busy={busy}
+            focusKey="r"
+            onReject={() => decide({ outcome: "rejected", note })}
+          />
           {editable && (
             <Button busy={busy} data-shortcut="e" onClick={() => setEditing(true)}>
               Edit
             </Button>
           )}
-          <ApproveButton danger={danger} preview={preview} busy={busy} focusKey="a" onApprove={() => approve()} />
+          <ApproveButton {...{ danger, preview, hold, busy }} focusKey="a" onApprove={() => approve()} />
         </Steady>
       </div>
       {editable && (

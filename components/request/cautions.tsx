@@ -1,11 +1,11 @@
+import { Sentence } from "@/components/agent-text/text";
 import { Notice } from "@/components/ui/notice";
 import { linesShown, type ShownAction } from "@/lib/protocol/present/action";
 import { hasHidden } from "@/lib/protocol/present/agent-text";
-import { abandonedFor } from "@/lib/protocol/present/request";
-import type { AgentRequest } from "@/lib/protocol/requests";
+import { abandonedFor, commitLines, type ShownRequest } from "@/lib/protocol/present/request";
 
 interface Props {
-  request: AgentRequest;
+  request: ShownRequest;
   action: ShownAction | null;
   danger: string | null;
   now: number;
@@ -19,6 +19,11 @@ export function Cautions({ request, action, danger, now }: Props) {
   return (
     <>
       {danger && <Notice tone="bad" title={`Looks destructive: it ${danger}`} />}
+      {commitLines(request).map(({ tone, label, text }) => (
+        <Notice key={label} tone={tone} title={label}>
+          <Sentence>{text}</Sentence>
+        </Notice>
+      ))}
       {hidden && (
         <Notice tone="warn" title="Holds invisible characters">
           Each is shown by its code, in ⟨brackets⟩.
@@ -30,7 +35,7 @@ export function Cautions({ request, action, danger, now }: Props) {
         </Notice>
       )}
       {abandoned && (
-        <Notice tone="warn" title="The agent seems no longer to be waiting">
+        <Notice tone="warn" title="The waiting process has died, or lost its connection">
           It last asked for the answer {abandoned} ago. A decision is kept in case it comes back.
         </Notice>
       )}

@@ -1,10 +1,13 @@
+import { ShieldCheck } from "lucide-react";
 import { Children } from "react";
 import { ActionView } from "@/components/agent-text/action-view";
 import { Markdown } from "@/components/agent-text/markdown";
 import { Exact, OutsideLink, Words } from "@/components/agent-text/text";
+import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Section } from "@/components/ui/section";
 import { presentAction, type ShownAction } from "@/lib/protocol/present/action";
+import type { ShownRequest } from "@/lib/protocol/present/request";
 import type { AgentRequest, Question } from "@/lib/protocol/requests";
 import { QuestionFields } from "./answer-form";
 import { Cautions } from "./cautions";
@@ -52,17 +55,19 @@ function DecisionDetails({ request: { decision, action, receiptNote } }: { reque
 }
 
 interface Props {
-  request: AgentRequest;
+  request: ShownRequest;
   action: ShownAction | null;
   danger: string | null;
   /** Stands in for a context that the request lacks. */
   lastWords: string | null;
   canAnswer: boolean;
+  /** Whether to offer a rule for this action. */
+  offerRule: boolean;
   now: number;
 }
 
 /** What is asked and why, in full. */
-export function RequestBody({ request, action, danger, lastWords, canAnswer, now }: Props) {
+export function RequestBody({ request, action, danger, lastWords, canAnswer, offerRule, now }: Props) {
   const { questions = [], evidence = [], decision } = request;
   const pending = request.status === "pending";
   const says = request.context || (pending ? lastWords : null);
@@ -79,7 +84,9 @@ export function RequestBody({ request, action, danger, lastWords, canAnswer, now
         <Cautions request={request} action={action} danger={pending ? danger : null} now={now} />
       </div>
       {says && (
-        <Section title={request.context ? "The agent says" : "The agent last said"}>
+        <Section
+          title={request.hold ? "Why Loopwatch asks" : request.context ? "The agent says" : "The agent last said"}
+        >
           <Card>
             <Markdown>{says}</Markdown>
           </Card>
@@ -100,6 +107,12 @@ export function RequestBody({ request, action, danger, lastWords, canAnswer, now
           <Card>
             <ActionView action={action} />
           </Card>
+          {offerRule && (
+            <ButtonLink variant="quiet" href={`/settings/rules/new?request=${request.id}`} className="-my-2 px-0.5">
+              <ShieldCheck aria-hidden className="size-4" />
+              <span className="underline underline-offset-2">Always allow this</span>
+            </ButtonLink>
+          )}
         </Section>
       )}
       {evidence.length > 0 && (

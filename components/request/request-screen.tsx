@@ -2,6 +2,7 @@ import { Check, X } from "lucide-react";
 import { ActionView } from "@/components/agent-text/action-view";
 import { Words } from "@/components/agent-text/text";
 import { RunLines } from "@/components/run/run-lines";
+import { ActionBar } from "@/components/ui/action-bar";
 import { ButtonLink } from "@/components/ui/button";
 import { Card, CardList, LinkRow, Row } from "@/components/ui/card";
 import { LocalTime } from "@/components/ui/local-time";
@@ -12,13 +13,14 @@ import { StatusLabel } from "@/components/ui/status-label";
 import { presentAction } from "@/lib/protocol/present/action";
 import { plainText } from "@/lib/protocol/present/agent-text";
 import { dangerOf } from "@/lib/protocol/present/danger";
-import { fitsCard, outcomeOf, waitOf } from "@/lib/protocol/present/request";
+import { commitLines, fitsCard, outcomeOf, type ShownRequest, waitOf } from "@/lib/protocol/present/request";
 import { asShown, placeOf, runLines } from "@/lib/protocol/present/run";
 import type { AgentRequest } from "@/lib/protocol/requests";
 import type { Run } from "@/lib/protocol/runs";
 import { clip } from "@/lib/protocol/text";
 import { AnswerForm } from "./answer-form";
 import { ApprovalBar } from "./approval-bar";
+import { AtTerminal } from "./at-terminal";
 import { Delivery } from "./delivery";
 import { RequestBody } from "./request-body";
 
@@ -33,22 +35,24 @@ export function RequestStatus({ request, now }: { request: AgentRequest; now: nu
 }
 
 interface Props {
-  request: AgentRequest;
+  request: ShownRequest;
   run: Run;
+  /** A rule could approve this action. */
+  fitsRule: boolean;
   /** Another request that is waiting. */
   nextId: string | null;
   canDecide: boolean;
   now: number;
 }
 
-export function RequestScreen({ request, run, nextId, canDecide, now }: Props) {
+export function RequestScreen({ request, run, fitsRule, nextId, canDecide, now }: Props) {
   const action = request.action ? presentAction(request.action) : null;
   const danger = request.action ? dangerOf(request.action) : null;
   const lines = runLines(run);
   const goal = run.goal && `Goal: ${clip(run.goal, 600)}`;
   const lastWords = request.context && run.lastWords && `Last said: ${clip(run.lastWords, 400)}`;
   const notes = [goal, lastWords].flatMap((note) => note || []);
-  const shown = [...asShown(lines), ...notes];
+  const shown = [...asShown([...commitLines(request), ...lines]), ...notes];
   const closed = request.status !== "pending";
   const outcome = closed && (
     <div className="grid gap-2 lg:grid-cols-[6fr_5fr] lg:gap-8">
@@ -77,7 +81,14 @@ export function RequestScreen({ request, run, nextId, canDecide, now }: Props) {
         }
       />
       <Panes
-        main={<RequestBody {...{ request, action, danger, now }} lastWords={run.lastWords} canAnswer={canDecide} />}
+        main={
+          <RequestBody
+            {...{ request, action, danger, now }}
+            lastWords={run.lastWords}
+            canAnswer={canDecide && !request.terminalOnly}
+            offerRule={canDecide && fitsRule && request.decision?.outcome !== "rejected"}
+          />
+        }
         side={
           <>
             <Section title="Where the run stands">
@@ -115,6 +126,14 @@ export function RequestScreen({ request, run, nextId, canDecide, now }: Props) {
     </>
   );
   if (!canDecide) return page;
+  if (request.terminalOnly) {
+    return (
+      <>
+        {page}
+        <ActionBar>{outcome || <AtTerminal host={run.host} />}</ActionBar>
+      </>
+    );
+  }
   if (request.kind === "question") {
     return (
       <AnswerForm requestId={request.id} questions={request.questions ?? []} shown={shown} outcome={outcome}>
@@ -128,6 +147,7 @@ export function RequestScreen({ request, run, nextId, canDecide, now }: Props) {
       <ApprovalBar
         requestId={request.id}
         {...{ shown, danger, outcome }}
+        hold={request.hold}
         preview={danger && action && fitsCard(action) && <ActionView action={action} />}
         editable={request.editable ? (request.action ?? null) : null}
       />

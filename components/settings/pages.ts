@@ -11,7 +11,14 @@ interface SettingsPage {
 /** A page under app/(app)/settings is listed by adding it here. */
 const PAGES: SettingsPage[] = [
   { href: "/settings/notifications", title: "Notifications", about: "Push, ntfy, Slack and webhooks", role: "viewer" },
+  {
+    href: "/settings/connect",
+    title: "Connect an agent",
+    about: "Claude Code, Codex, OpenCode or Gemini CLI",
+    role: "viewer",
+  },
   { href: "/settings/rules", title: "Rules", about: "Standing decisions for matching approvals", role: "viewer" },
+  { href: "/settings/limits", title: "Limits", about: "What a run may spend, and when it pauses", role: "viewer" },
   { href: "/settings/schedules", title: "Schedules", about: "Runs that are expected to start", role: "viewer" },
   { href: "/settings/projects", title: "Projects", about: "Groups of runs", role: "owner" },
   { href: "/settings/tokens", title: "Tokens", about: "How agents and scripts reach Loopwatch", role: "viewer" },

@@ -1,13 +1,26 @@
+import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { classes } from "./classes";
 import { StatusLabel } from "./status-label";
 import { SOFT, type Tone } from "./tone";
 
 /** Something that the reader should know before going on. */
-export function Notice({ tone, title, children }: { tone: Tone; title: ReactNode; children?: ReactNode }) {
+export function Notice({
+  tone,
+  icon,
+  title,
+  children,
+}: {
+  tone: Tone;
+  icon?: LucideIcon;
+  title: ReactNode;
+  children?: ReactNode;
+}) {
   return (
     <div className={classes("rounded-xl px-3 py-2.5 text-sm", SOFT[tone])}>
-      <StatusLabel tone={tone}>{title}</StatusLabel>
+      <StatusLabel tone={tone} icon={icon}>
+        {title}
+      </StatusLabel>
       {children && <div className="mt-0.5">{children}</div>}
     </div>
   );

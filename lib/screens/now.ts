@@ -5,13 +5,16 @@ import { directives, requests } from "@/db/schema/requests";
 import { runs } from "@/db/schema/runs";
 import { amongIds } from "@/db/sql";
 import type { Person } from "@/lib/access/caller";
+import { listHosts } from "@/lib/hosts/read";
 import { rootOf, triage } from "@/lib/protocol/present/triage";
 import { selectRequests } from "@/lib/requests/read";
 import { selectRuns } from "@/lib/runs/read";
+import { listOpenLapses } from "@/lib/schedules/lapses";
+import { toShown } from "./asked";
 import { latestDirectives } from "./directives";
 
-const SHOWN = { requests: 40, undelivered: 10, runsPerState: 60, finished: 8 };
-/** A decided request keeps its place this long, so that the person sees it arrive. */
+const SHOWN = { requests: 40, undelivered: 10, runsPerState: 60, finished: 8, lapses: 20 };
+/** A closed request keeps its place this long, so that the person sees what became of it. */
 const LINGER_MS = 20_000;
 const HOUR_MS = 3_600_000;
 const DAY_MS = 24 * HOUR_MS;
@@ -22,15 +25,15 @@ export const countPending = () => db().$count(requests, isPending);
 
 async function readRequests(person: Person, inProject: SQL | undefined, now: number) {
   const select = async (where: SQL | undefined, limit: number, newestFirst = false) =>
-    (await selectRequests(person, { where: and(inProject, where), limit, newestFirst })).map(({ request }) => request);
-  const decidedWithin = (ms: number) => and(eq(requests.status, "decided"), gt(requests.closedAt, new Date(now - ms)));
+    toShown(await selectRequests(person, { where: and(inProject, where), limit, newestFirst }));
+  const closedWithin = (ms: number) => gt(requests.closedAt, new Date(now - ms));
   const byPerson = sql`${requests.decision} -> 'by' ->> 'kind' = 'person'`;
   const inProjectRuns = db().select({ id: runs.id }).from(runs).where(inProject);
   const [pending, lingering, unconfirmed, pendingCount] = await Promise.all([
     select(isPending, SHOWN.requests),
-    select(and(decidedWithin(LINGER_MS), byPerson), SHOWN.requests),
+    select(and(closedWithin(LINGER_MS), or(byPerson, isNull(requests.decision))), SHOWN.requests),
     select(
-      and(decidedWithin(HOUR_MS), byPerson, or(isNull(requests.deliveredAt), eq(requests.applied, false))),
+      and(closedWithin(HOUR_MS), byPerson, or(isNull(requests.deliveredAt), eq(requests.applied, false))),
       SHOWN.undelivered,
       true,
     ),
@@ -62,8 +65,10 @@ export async function readNow(person: Person, query: { project?: string; lastVis
   const idleForPerson = sql`${runs.summary} -> 'idle' ->> 'reason' = 'needs_person'`;
   const finishedSince = Math.min(query.lastVisit ?? now, now - DAY_MS);
 
-  const [asked, anyRun, finished, ...going] = await Promise.all([
+  const [asked, hosts, lapses, anyRun, finished, ...going] = await Promise.all([
     readRequests(person, inProject, now),
+    listHosts(),
+    listOpenLapses({ project: project?.name, limit: SHOWN.lapses }),
     db().select({ id: runs.id }).from(runs).limit(1),
     watched("finished", and(isNull(runs.parentId), activeSince(finishedSince)), SHOWN.finished),
     watched("stuck"),
@@ -90,6 +95,8 @@ export async function readNow(person: Person, query: { project?: string; lastVis
       return run ? [{ request, run, root: rootOf(run, byId) }] : [];
     }),
     sorted,
+    hosts,
+    lapses: lapses.items,
     finished,
     /** Each troubled run's latest directive. */
     directives: new Map(sent.toReversed().map(({ runId, directive }) => [runId, directive])),
@@ -97,6 +104,6 @@ export async function readNow(person: Person, query: { project?: string; lastVis
     projects: allProjects.map(({ name }) => name),
     project: project?.name ?? null,
     hasDemo: allProjects.some(({ demo }) => demo),
-    isEmpty: anyRun.length === 0,
+    isEmpty: anyRun.length === 0 && lapses.items.length === 0,
   };
 }

@@ -1,6 +1,16 @@
 import type { AgentRequest } from "../requests";
 import { formatDuration } from "../text";
 import { linesShown, type ShownAction } from "./action";
+import type { RunLine } from "./run";
+
+/** Why the server itself has paused a run to ask. Rejecting such a request stops the run. */
+export type Hold = "limit" | "stuck";
+
+export interface ShownRequest extends AgentRequest {
+  hold: Hold | null;
+  /** The run's last verified commit. Looked up only for a pending request that names a commit. */
+  verifiedCommit: string | null;
+}
 
 /** What a card on the Now screen has room for. */
 export const CARD = { lines: 10, chars: 500, titleChars: 200, contextChars: 280 };
@@ -26,6 +36,24 @@ export function abandonedFor(request: AgentRequest, now: number): string | null 
   return quiet > POLL_OVERDUE_MS ? formatDuration(quiet) : null;
 }
 
+const SHORT_COMMIT = 7;
+
+function isSameCommit(one: string, other: string): boolean {
+  const length = Math.max(SHORT_COMMIT, Math.min(one.length, other.length));
+  return one.slice(0, length).toLowerCase() === other.slice(0, length).toLowerCase();
+}
+
+/** A warning when what would be approved is not what the checks last passed on. */
+export function commitLines({ kind, status, commit, verifiedCommit }: ShownRequest): RunLine[] {
+  if (kind !== "approval" || status !== "pending" || !commit) return [];
+  if (verifiedCommit && isSameCommit(commit, verifiedCommit)) return [];
+  const short = (id: string) => `\`${/^[\da-f]{13,}$/i.test(id) ? id.slice(0, 12) : id}\``;
+  const checked = verifiedCommit ? `last passed on ${short(verifiedCommit)}` : "have passed on no named commit";
+  return [
+    { tone: "warn", label: "Not the verified commit", text: `This is for ${short(commit)}. The checks ${checked}.` },
+  ];
+}
+
 export function waitOf(request: AgentRequest, now: number): string {
   const waited = formatDuration(now - Date.parse(request.createdAt));
   const expiry = request.expiresAt ? ` · expires in ${formatDuration(Date.parse(request.expiresAt) - now)}` : "";
@@ -34,8 +62,15 @@ export function waitOf(request: AgentRequest, now: number): string {
 
 const OUTCOMES = { approved: "Approved", rejected: "Rejected", answered: "Answered" };
 
-export function outcomeOf({ decision, status }: AgentRequest): string {
-  if (!decision) return { pending: "Waiting", expired: "Expired unanswered" }[status as string] ?? "Withdrawn";
+/** The hooks give their reason for withdrawing in words. */
+function withdrawnAs(reason: string): string {
+  if (/^Answered\b/.test(reason)) return "Answered elsewhere";
+  return /^The agent('s process ended| stopped waiting)/.test(reason) ? "The waiting process has ended" : "Withdrawn";
+}
+
+export function outcomeOf({ decision, status, closedReason }: AgentRequest): string {
+  if (status === "withdrawn") return withdrawnAs(closedReason ?? "");
+  if (!decision) return status === "expired" ? "Expired unanswered" : "Waiting";
   const by = decision.by.kind === "rule" ? `the rule “${decision.by.name}”` : decision.by.name;
   return `${OUTCOMES[decision.outcome]}${decision.input === undefined ? "" : " with edits"} by ${by}`;
 }

@@ -1,5 +1,6 @@
 import type { AgentRequest } from "../requests";
 import type { Run } from "../runs";
+import { plural } from "../text";
 import { alarmOf } from "./run";
 
 /** A top-level run, and the member of its family that needs attention, which may be itself. */
@@ -77,12 +78,13 @@ export function triage(runs: Run[], requests: AgentRequest[]): Triage {
 }
 
 /** The Now screen in one line. */
-export function headline(pending: number, { stuck, silentHosts, stopped, working }: Triage): string {
+export function headline(pending: number, { stuck, silentHosts, stopped, working }: Triage, lapses = 0): string {
   const allStuck = silentHosts.reduce((sum, { runs }) => sum + runs.length, stuck.length);
   const parts = [
     pending > 0 && `${pending} ${pending === 1 ? "needs" : "need"} you`,
     allStuck > 0 && `${allStuck} ${allStuck === 1 ? "is" : "are"} stuck`,
     stopped.length > 0 && `${stopped.length} ${stopped.length === 1 ? "has" : "have"} stopped`,
+    lapses > 0 && `${plural(lapses, "schedule")} went wrong`,
   ].filter(Boolean);
   if (parts.length > 0) return parts.slice(0, 2).join(", ");
   return working.length > 0 ? `Nothing needs you, ${working.length} working` : "Nothing needs you";

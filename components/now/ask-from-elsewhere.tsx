@@ -7,7 +7,7 @@ import { ErrorText } from "@/components/ui/notice";
 import { useWrite } from "@/components/ui/use-write";
 
 /** Makes an agent token, and shows it once, in a command that needs nothing installed. */
-export function ConnectElsewhere({ project }: { project: string }) {
+export function AskFromElsewhere({ project }: { project: string }) {
   const { write, busy, error } = useWrite();
   const [command, setCommand] = useState<string | null>(null);
   async function makeToken() {
