@@ -11,7 +11,7 @@ interface Props {
   /** Why the action looks destructive. It then takes a second step, which shows `preview`. */
   danger: string | null;
   preview?: ReactNode;
-  hold: Hold | null;
+  hold?: Hold | null;
   busy: boolean;
   focusKey?: string;
   onApprove: () => void;

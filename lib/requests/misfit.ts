@@ -13,8 +13,9 @@ function answersMisfit(request: AgentRequest, answers: Record<string, string[]>)
   return null;
 }
 
-/** Why the decision does not fit the request, or null if it does. Anything can be rejected. */
+/** Why the decision does not fit the request, or null if it does. Anything that can be decided can be rejected. */
 export function misfitOf(request: AgentRequest, decision: DecisionInput): string | null {
+  if (request.terminalOnly) return "The harness takes no remote answer to this prompt. Answer it at its terminal.";
   switch (decision.outcome) {
     case "rejected":
       return null;
