@@ -1,5 +1,6 @@
 // Regenerates docs/images from the demo: `npm run build && npx tsx scripts/screenshots.ts [FOLDER]`.
 import path from "node:path";
+import { apiOf } from "../tests/support/api";
 import { DESKTOP, launchBrowser, openSignedIn, PHONE, see, startDemo } from "../tests/support/browser";
 import { ROOT } from "../tests/support/process";
 import { startServer } from "../tests/support/server";
@@ -12,6 +13,10 @@ const SHOTS = [
   { file: "run-desktop", screen: "run", device: DESKTOP, colorScheme: "dark" },
 ] as const;
 
+/** With no background of its own, so that it suits a light page and a dark one. */
+const HERO_CSS = `body { display: flex; gap: 28px; width: max-content; margin: 0; padding: 4px }
+img { width: 390px; border: 8px solid #2c2c29; border-radius: 36px; outline: 1px solid #77766f }`;
+
 const folder = process.argv[2] ?? path.join(ROOT, "docs", "images");
 
 const browser = await launchBrowser();
@@ -19,15 +24,21 @@ const server = await startServer();
 let demo: Awaited<ReturnType<typeof startDemo>> | undefined;
 try {
   demo = await startDemo(server);
+  await apiOf(server.url).agent.post("host", { name: "laptop", away: true });
+  const phones: string[] = [];
   for (const { file, screen, device, colorScheme } of SHOTS) {
     const deviceScaleFactor = device === PHONE ? 2 : 1;
     const { page } = await openSignedIn(browser, server.url, { ...device, colorScheme, deviceScaleFactor });
     await page.goto(demo.paths[screen]);
     await see(page.getByText("Live", { exact: true })).toBeVisible();
-    await see(page.locator("button:disabled")).toHaveCount(0);
-    await page.screenshot({ path: path.join(folder, `${file}.png`), animations: "disabled" });
+    await see(page.locator("fieldset:disabled, [aria-busy=true]")).toHaveCount(0);
+    const image = await page.screenshot({ path: path.join(folder, `${file}.png`), animations: "disabled" });
+    if (device === PHONE) phones.push(`<img src="data:image/png;base64,${image.toString("base64")}">`);
     await page.context().close();
   }
+  const hero = await browser.newPage({ ...DESKTOP, deviceScaleFactor: 1.5 });
+  await hero.setContent(`<!doctype html><style>${HERO_CSS}</style>${phones.join("")}`);
+  await hero.locator("body").screenshot({ path: path.join(folder, "hero.png"), omitBackground: true });
 } finally {
   await demo?.stop();
   await browser.close();

@@ -74,7 +74,7 @@ test("buttons that a leaving card has moved cannot be pressed at once", async ()
     const note = () => button.matches(":disabled") && button.setAttribute("data-was-held", "");
     new MutationObserver(note).observe(button.closest("fieldset") as Node, { attributes: true });
   });
-  await api.agent.delete(`requests/${above.id}`);
+  await api.owner.delete(`runs/${above.runId}`);
   await see(page.getByRole("article", { name: above.title })).toHaveCount(0);
   await see(approve).toHaveAttribute("data-was-held");
   await see(approve).toBeEnabled();

@@ -1,15 +1,22 @@
-import { gzipSync } from "node:zlib";
+import fs from "node:fs";
+import path from "node:path";
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
 import { afterAll, expect, test } from "vitest";
+import { PHONE_TARGETS, visitNow } from "../../bench/phone";
+import { apiOf, signIn } from "../support/api";
 import {
   axeViolations,
   DESKTOP,
   launchBrowser,
+  openPage,
   openSignedIn,
-  PHONE,
   see,
   sidewaysScroll,
   startDemo,
 } from "../support/browser";
+import { browserFor } from "../support/people";
+import { ROOT } from "../support/process";
 import { startOwnServer } from "../support/shared";
 
 const [browser, server] = await Promise.all([launchBrowser(), startOwnServer()]);
@@ -20,34 +27,71 @@ afterAll(async () => {
   await server.dispose();
 });
 
-test.each(["light", "dark"] as const)("every screen fits, passes axe and logs no error in %s", async (colorScheme) => {
-  const { page, errors } = await openSignedIn(browser, server.url, { ...PHONE, colorScheme });
-  for (const path of Object.values(demo.paths)) {
-    await page.goto(path);
-    await see(page.locator("button:disabled", { hasNotText: "Send answer" })).toHaveCount(0);
-    for (const width of [1360, 390, 320]) {
-      await page.setViewportSize({ width, height: 844 });
-      expect.soft(await sidewaysScroll(page), `${path} at ${width}`).toBe(0);
-    }
-    // Tall, so that no bar covers what axe measures.
-    await page.setViewportSize({ width: 390, height: 3000 });
-    expect.soft(await axeViolations(page), path).toEqual([]);
+const api = apiOf(server.url);
+const LONG = `${"長い題名".repeat(20)} ${"unbroken".repeat(12)}`;
+await api.agent.post("host", { name: LONG });
+await api.owner.post("projects", { name: "project-".repeat(7).concat("x") });
+await api.send("long", { type: "run.started", title: LONG, goal: LONG, host: LONG, repo: LONG, branch: LONG });
+const long = await api.ask("long", { title: LONG, action: { tool: "Bash", input: { command: LONG } }, commit: LONG });
+const invitation = await api.owner.post("invitations", { email: "new@example.com", role: "viewer" });
+const pairing = await browserFor(server.url, (await signIn(server.url)).cookie).post("devices/pairings");
+
+/** Pages are found in app/. One with a parameter needs its examples here, and fails without. */
+const EXAMPLES: Record<string, string[]> = {
+  "/requests/[id]": [demo.paths.request, demo.paths.question, long.url],
+  "/runs/[id]": [demo.paths.run, demo.paths.finished, `/runs/${long.runId}`],
+  "/invite/[link]": [invitation.body.url],
+  "/pair/[link]": [pairing.body.url],
+  "/setup/[link]": ["/setup/used-up"],
+};
+
+const routes = fs
+  .readdirSync(path.join(ROOT, "app"), { recursive: true, encoding: "utf8" })
+  .filter((file) => path.basename(file) === "page.tsx")
+  .map((file) => file.split(path.sep).slice(0, -1))
+  .map((parts) => `/${parts.filter((part) => !part.startsWith("(")).join("/")}`)
+  .map((route) => ({ route, addresses: route.includes("[") ? (EXAMPLES[route] ?? []) : [route] }));
+
+const [signedIn, signedOut] = await Promise.all([openSignedIn(browser, server.url), openPage(browser, server.url)]);
+
+async function check(page: Page, address: string) {
+  await page.emulateMedia({ colorScheme: "light" });
+  expect((await page.goto(address))?.status(), address).toBe(200);
+  await see(page.locator("[aria-busy=true]")).toHaveCount(0);
+  for (const width of [1360, 390, 320]) {
+    await page.setViewportSize({ width, height: 844 });
+    expect.soft(await sidewaysScroll(page), `${address} at ${width}`).toBe(0);
   }
-  expect(errors).toEqual([]);
-  await page.close();
+  // Tall, so that no bar covers what axe measures.
+  await page.setViewportSize({ width: 390, height: 4000 });
+  expect.soft(await axeViolations(page), address).toEqual([]);
+  // The themes differ in colour alone.
+  await page.emulateMedia({ colorScheme: "dark" });
+  const dark = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .withTags("cat.color")
+    .disableRules("color-contrast-enhanced")
+    .analyze();
+  expect
+    .soft(
+      dark.violations.flatMap(({ nodes }) => nodes.map(({ html }) => html)),
+      `${address}, dark`,
+    )
+    .toEqual([]);
+}
+
+test.each(routes)("$route fits, passes axe and logs no error, in both themes", async ({ route, addresses }) => {
+  const { page, errors } = /^\/(sign-in|invite|pair|setup)\b/.test(route) ? signedOut : signedIn;
+  expect(addresses, "its examples").not.toEqual([]);
+  for (const address of addresses) await check(page, address);
+  expect(errors.splice(0)).toEqual([]);
 });
 
 test("Now loads at most 190 kB of gzipped JavaScript", async ({ annotate }) => {
-  const { page } = await openSignedIn(browser, server.url);
-  const scripts: Promise<Buffer>[] = [];
-  page.on("response", (reply) => reply.request().resourceType() === "script" && scripts.push(reply.body()));
-  await page.goto("/");
-  await see(page.getByText("Live", { exact: true })).toBeVisible();
-  const bytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
-  await annotate(`${bytes} bytes`);
-  expect(bytes).toBeGreaterThan(0);
-  expect(bytes).toBeLessThanOrEqual(190_000);
-  await page.close();
+  const { scriptBytes } = await visitNow(browser, server.url, { throttled: false });
+  await annotate(`${scriptBytes} bytes`);
+  expect(scriptBytes).toBeGreaterThan(0);
+  expect(scriptBytes).toBeLessThanOrEqual(PHONE_TARGETS.scriptBytes);
 });
 
 test("the keyboard opens a request and reaches Approve without pressing it", async () => {
