@@ -14,7 +14,8 @@ export function CardHeading({
   status: ReactNode;
   href: string;
   title: string;
-  about: string;
+  /** A line each. */
+  about: string[];
 }) {
   return (
     <div>
@@ -30,9 +31,11 @@ export function CardHeading({
           <LinkPending />
         </Link>
       </h3>
-      <p className="line-clamp-2 text-muted text-xs leading-normal">
-        <Words>{about}</Words>
-      </p>
+      {about.map((line) => (
+        <p key={line} className="truncate text-muted text-xs leading-normal">
+          <Words>{line}</Words>
+        </p>
+      ))}
     </div>
   );
 }

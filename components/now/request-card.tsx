@@ -53,7 +53,7 @@ export function RequestCard({ request, run, root, canDecide, now }: Props) {
         status={<RequestStatus request={request} now={now} />}
         href={href}
         title={request.title}
-        about={`${titles} · ${placeOf(run)}`}
+        about={[...new Set([titles, placeOf(run)])]}
       />
       {says && (
         <div className="text-sm">

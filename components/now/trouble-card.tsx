@@ -37,7 +37,7 @@ export function TroubleCard({ trouble: { root, run, others }, directive, canAct,
         }
         href={`/runs/${run.id}`}
         title={root.title}
-        about={[...family, placeOf(root)].filter(Boolean).join(" · ")}
+        about={[...family, placeOf(root)].flatMap((line) => line || [])}
       />
       {alarm ? (
         <p>

@@ -87,9 +87,10 @@ test("an agent whose turn has ended takes a reply, where its harness can", async
   await api.send(gemini, { type: "run.started", harness: "gemini" }, idle);
   await page.goto("/");
   await see(cardOf(gemini)).toContainText("Reply at the terminal");
-  await cardOf(claude).getByLabel("Reply to the agent").fill("Yes, go on");
+  await cardOf(claude).getByRole("button", { name: "Reply" }).tap();
+  await cardOf(claude).getByLabel("Message for the agent").fill("Yes, go on");
   await cardOf(claude).getByRole("button", { name: "Send" }).tap();
-  await see(cardOf(claude)).toContainText("queued");
+  await see(cardOf(claude)).toContainText("Steer queued");
   expect(await queued(claude)).toMatchObject([{ kind: "steer", text: "Yes, go on" }]);
 });
 
