@@ -31,14 +31,22 @@ export function callerWith(url: string, headers: Record<string, string>) {
 export const callerFor = (url: string, token: string) => callerWith(url, { authorization: `Bearer ${token}` });
 
 /** Signs in as a browser does. `cookie` is empty when that failed, and `error` says why. */
-export async function signIn(url: string, { email, password } = OWNER, headers: Record<string, string> = {}) {
+export const signIn = (url: string, { email, password } = OWNER, headers: Record<string, string> = {}) =>
+  signInBy(url, "credentials", { email, password }, headers);
+
+export async function signInBy(
+  url: string,
+  provider: string,
+  fields: Record<string, string>,
+  headers: Record<string, string> = {},
+) {
   const cookiesOf = (response: Response) => response.headers.getSetCookie().map((cookie) => cookie.split(";")[0]);
   const csrf = await fetch(`${url}/api/auth/csrf`, { headers });
   const { csrfToken } = await csrf.json();
-  const reply = await fetch(`${url}/api/auth/callback/credentials`, {
+  const reply = await fetch(`${url}/api/auth/callback/${provider}`, {
     method: "POST",
     headers: { ...headers, cookie: cookiesOf(csrf).join("; ") },
-    body: new URLSearchParams({ csrfToken, email, password, json: "true" }),
+    body: new URLSearchParams({ csrfToken, ...fields, json: "true" }),
   });
   const cookie = cookiesOf(reply).find((one) => one?.startsWith("loopwatch.session=")) ?? "";
   return { cookie, error: new URL((await reply.json()).url).searchParams.get("error"), reply };

@@ -26,6 +26,9 @@ export function postgresBin(): string | null {
   return initdb && path.dirname(fs.realpathSync(initdb));
 }
 
+/** Debian keeps daemons off an ordinary user's PATH. */
+export const daemonPath = (name: string) => onPath(name) ?? firstThatExists([`/usr/sbin/${name}`]);
+
 /** Whether tests that need a program can run. Without it they are skipped with a hint, or under CI, fail. */
 export function available(found: unknown, name: string, howToGet: string): boolean {
   if (found) return true;

@@ -1,6 +1,7 @@
 import { headers } from "next/headers";
 import { AddressAdvice } from "@/components/devices/address-advice";
 import { PairingOffer } from "@/components/devices/pairing-offer";
+import { PushSetup } from "@/components/notify/push-setup";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
@@ -48,6 +49,12 @@ export default async function PhonePage({ searchParams }: { searchParams: Promis
           </p>
           <p>If the new icon opens on the sign-in page, type a pairing code there.</p>
           {onThePhone && <PairingOffer state={state} codeOnly />}
+        </Card>
+      </Section>
+      <Section title="Send a test push">
+        <Card className="grid grid-cols-1 gap-3">
+          {!onThePhone && <p>Do this on the phone, from its Home Screen icon: open Settings → Pair a phone there.</p>}
+          <PushSetup />
         </Card>
       </Section>
       <Section title="Keep the server awake">
