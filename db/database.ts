@@ -12,6 +12,8 @@ export interface Database {
   /** Wakes other server processes. Only ever shortens a wait. */
   notify(message: string): Promise<void>;
   listen(onMessage: (message: string) => void): void;
+  /** Postgres only: whether other processes' messages arrive, by the latest self-test. */
+  hears?(): boolean;
   /** Embedded only: copies the database as it stands, making `dataFolder` a data folder of its own. */
   snapshot?(dataFolder: string): Promise<void>;
   close(): Promise<void>;

@@ -1,20 +1,39 @@
 import { drizzle } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
 import type { Database } from "./database";
-
-const CHANNEL = "loopwatch";
+import { CHANNEL, startListener } from "./postgres-listener";
 
 export interface PostgresOptions {
-  /** Off behind a pooler that has no prepared statements. */
-  prepare: boolean;
+  /** Null: unless there is a pooler in between, which may not keep prepared statements. */
+  prepare: boolean | null;
   notify: boolean;
+  /** The self-test of LISTEN has failed. */
+  onDeaf(): void;
 }
 
-export function openPostgres(url: string, options: PostgresOptions): Database {
-  const pool = (max: number) =>
+/** Given several hosts, the driver would settle for a standby. */
+const needsPrimary = (url: string) =>
+  /\/\/([^/?]*@)?[^/?@]*,[^/?@]*([/?]|$)/.test(url) && !url.includes("target_session_attrs=");
+
+/** A pooler greets its client with a process id of its own making. */
+async function isDirect(client: postgres.Sql): Promise<boolean> {
+  try {
+    const result = await client`select pg_backend_pid() as pid`;
+    return result[0]?.pid === result.state.pid;
+  } catch {
+    // The first real query reports the fault. Should that work after all, unprepared statements work anywhere.
+    return false;
+  } finally {
+    await client.end({ timeout: 0 });
+  }
+}
+
+export async function openPostgres(url: string, options: PostgresOptions): Promise<Database> {
+  const pool = (max: number, prepare: boolean) =>
     postgres(url, {
       max,
-      prepare: options.prepare,
+      prepare,
+      ...(needsPrimary(url) && { target_session_attrs: "primary" }),
       connect_timeout: 3,
       queue_timeout: 10,
       idle_timeout: 60,
@@ -23,20 +42,25 @@ export function openPostgres(url: string, options: PostgresOptions): Database {
       onnotice: () => {},
       connection: { application_name: "loopwatch" },
     });
-  const pools = { main: pool(6), ingest: pool(4), decisions: pool(3) };
+  const prepare = options.prepare ?? (await isDirect(pool(1, false)));
+  const pools = { main: pool(6, prepare), ingest: pool(4, prepare), decisions: pool(3, prepare) };
   const lane = (client: postgres.Sql) => drizzle({ client, casing: "snake_case" });
+  const send = (message: string) => pools.main.notify(CHANNEL, message);
+  let listener: ReturnType<typeof startListener> | undefined;
   return {
     kind: "postgres",
     lanes: { main: lane(pools.main), ingest: lane(pools.ingest), decisions: lane(pools.decisions) },
     async notify(message) {
-      if (options.notify) await pools.main.notify(CHANNEL, message);
+      if (options.notify && !listener?.isHopeless()) await send(message);
     },
     listen(onMessage) {
       // Where LISTEN fails, the shared poll still finds everything.
-      if (options.notify) pools.main.listen(CHANNEL, onMessage).catch(() => {});
+      if (!options.notify) return;
+      listener = startListener({ connect: () => pool(1, false), send, onMessage, onDeaf: options.onDeaf });
     },
+    hears: () => listener?.hears() ?? false,
     async close() {
-      await Promise.all(Object.values(pools).map((client) => client.end({ timeout: 2 })));
+      await Promise.all([listener?.stop(), ...Object.values(pools).map((client) => client.end({ timeout: 2 }))]);
     },
   };
 }

@@ -3,6 +3,7 @@ import { isOutage } from "@/db/errors";
 import type { Agent, Person } from "@/lib/access/caller";
 import { permit } from "@/lib/access/permit";
 import { onBehalfOf } from "@/lib/live/revocation";
+import { countResponse } from "@/lib/metrics/responses";
 import type { Role } from "@/lib/protocol/access";
 import { cleanText, explainIssues } from "@/lib/protocol/json";
 import type { Operation } from "@/lib/protocol/operations/operation";
@@ -44,16 +45,18 @@ export function problemFor(error: unknown, route: string): Response {
 
 /** Builds a route's handler from its operation: permit, parse, call, and turn what is thrown into a problem. */
 export function route<O extends Operation>(operation: O, handler: (call: Call<O>) => Promise<Response>) {
-  return async (request: Request, context: { params: Promise<unknown> }): Promise<Response> => {
+  const name = `${operation.method} ${operation.path}`;
+  const answer = async (request: Request, context: { params: Promise<unknown> }): Promise<Response> => {
     try {
       const caller = await permit(request, operation.access);
       const query = operation.query && readQuery(request, operation.query);
       const body = operation.body && (await readJson(request, operation.body));
       const given = Object.entries((await context.params) ?? {});
-      const params = Object.fromEntries(given.map(([name, value]) => [name, cleanText(String(value))]));
+      const params = Object.fromEntries(given.map(([key, value]) => [key, cleanText(String(value))]));
       return await onBehalfOf(caller, () => handler({ request, caller, params, query, body } as Call<O>));
     } catch (error) {
-      return problemFor(error, `${operation.method} ${operation.path}`);
+      return problemFor(error, name);
     }
   };
+  return (...call: Parameters<typeof answer>) => countResponse(name, () => answer(...call));
 }

@@ -1,3 +1,4 @@
+import { database } from "@/db/database";
 import { CHANGED, onWake } from "@/db/wake";
 import { onRevoked } from "./revocation";
 import { CLOSING } from "./wait";
@@ -37,6 +38,8 @@ export function changeStream(stillAllowed: () => Promise<boolean>): Response {
         const allowed = await stillAllowed().catch(() => false);
         if (open && allowed) send("ping");
         else if (open) end();
+        // Nothing tells this process of other servers' changes, so there may be one.
+        if (open && database().hears?.() === false) changed();
       }, PING_MS);
       const listeners = [onWake(CHANGED, changed), onWake(CLOSING, end), onRevoked(end)];
       stop = () => {

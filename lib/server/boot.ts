@@ -5,6 +5,7 @@ import { listenToOtherProcesses, wakeHere } from "@/db/wake";
 import { CLOSING } from "@/lib/live/wait";
 import { greet } from "./greet";
 import { install } from "./install";
+import { logConsole } from "./log";
 import { openDatabase } from "./open-database";
 import { startSweeps } from "./sweeps";
 
@@ -29,6 +30,7 @@ function stopOnSignals(database: Database, stopSweeps: () => Promise<void>): voi
 
 /** Runs once in each server process, before it answers a request. */
 export async function boot(): Promise<void> {
+  logConsole();
   try {
     const database = await openDatabase();
     const installation = await install();

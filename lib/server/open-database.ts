@@ -3,6 +3,7 @@ import { type Database, setDatabase } from "@/db/database";
 import { isOutage, rootCause } from "@/db/errors";
 import { migrate } from "@/db/migrate";
 import { serverConfig } from "./config";
+import { log } from "./log";
 
 export async function connect(): Promise<Database> {
   const { databaseUrl, dataFolder, preparedStatements, notify } = serverConfig();
@@ -18,7 +19,9 @@ export async function connect(): Promise<Database> {
   } catch {
     // On Postgres only `loopwatch recover` uses the folder, and a container may have nowhere to write.
   }
-  return (await import("@/db/postgres")).openPostgres(databaseUrl, { prepare: preparedStatements, notify });
+  const onDeaf = () =>
+    log.warn("LISTEN hears nothing, as behind a pooler in transaction mode. Other servers' changes are polled for.");
+  return (await import("@/db/postgres")).openPostgres(databaseUrl, { prepare: preparedStatements, notify, onDeaf });
 }
 
 /** Opens and migrates the configured database, and makes it the one that `db()` gives. */

@@ -11,6 +11,8 @@ import { startOwnServer } from "../support/shared";
 
 const PUBLIC = [
   "GET /api/health",
+  // Checks a token of its own.
+  "GET /api/metrics",
   "GET /api/v1/openapi.json",
   "POST /api/v1/account",
   "POST /api/v1/invitations/accept",

@@ -11,6 +11,13 @@ export const serverOperations = operations({
     access: ["anyone"],
     replies: { 200: z.object({ ok: z.literal(true) }) },
   },
+  metrics: {
+    method: "GET",
+    path: "/api/metrics",
+    summary: "Prometheus metrics, for the bearer of LOOPWATCH_METRICS_TOKEN alone; 404 while that is not set",
+    access: ["anyone"],
+    replies: { 200: "text/plain" },
+  },
   openApi: {
     method: "GET",
     path: "/api/v1/openapi.json",
