@@ -21,7 +21,7 @@ async function isDirect(client: postgres.Sql): Promise<boolean> {
     const result = await client`select pg_backend_pid() as pid`;
     return result[0]?.pid === result.state.pid;
   } catch {
-    // The first real query reports the fault. Should that work after all, unprepared statements work anywhere.
+    // The first real query reports the fault. Should that work after all, what suits a pooler works anywhere.
     return false;
   } finally {
     await client.end({ timeout: 0 });
@@ -29,10 +29,12 @@ async function isDirect(client: postgres.Sql): Promise<boolean> {
 }
 
 export async function openPostgres(url: string, options: PostgresOptions): Promise<Database> {
-  const pool = (max: number, prepare: boolean) =>
+  const pool = (max: number, direct: boolean) =>
     postgres(url, {
       max,
-      prepare,
+      prepare: options.prepare ?? direct,
+      // PgBouncer can hand a connection on between pipelined queries, and their answers then never come.
+      ...(!direct && { max_pipeline: 1 }),
       ...(needsPrimary(url) && { target_session_attrs: "primary" }),
       connect_timeout: 3,
       queue_timeout: 10,
@@ -42,8 +44,8 @@ export async function openPostgres(url: string, options: PostgresOptions): Promi
       onnotice: () => {},
       connection: { application_name: "loopwatch" },
     });
-  const prepare = options.prepare ?? (await isDirect(pool(1, false)));
-  const pools = { main: pool(6, prepare), ingest: pool(4, prepare), decisions: pool(3, prepare) };
+  const direct = await isDirect(pool(1, false));
+  const pools = { main: pool(6, direct), ingest: pool(4, direct), decisions: pool(3, direct) };
   const lane = (client: postgres.Sql) => drizzle({ client, casing: "snake_case" });
   const send = (message: string) => pools.main.notify(CHANNEL, message);
   let listener: ReturnType<typeof startListener> | undefined;

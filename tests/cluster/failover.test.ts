@@ -99,6 +99,6 @@ test.each(["stops", "goes silent"])("when the primary %s and its standby is prom
 
   const file = path.join(server.home, "audit.jsonl");
   fs.writeFileSync(file, (await server.owner.get("audit/export")).text);
-  execFileSync(process.execPath, [CLI, "audit", "verify", file], { env: server.env });
+  execFileSync(process.execPath, [CLI, "audit", "verify", file], { env: server.env, stdio: "pipe" });
   expect(loggedErrors(server)).toEqual([]);
 });
