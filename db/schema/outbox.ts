@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, text, uuid } from "drizzle-orm/pg-core";
 import type { NoticeKind } from "@/lib/protocol/notify";
+import { projects } from "./access";
 import { id, loopwatch, moment } from "./base";
 import { runs } from "./runs";
 
@@ -10,6 +11,8 @@ export const outbox = loopwatch.table(
   {
     id: id(),
     runId: uuid().references(() => runs.id, { onDelete: "cascade" }),
+    /** For news that is about no run, so that it goes with its project. */
+    projectId: uuid().references(() => projects.id, { onDelete: "cascade" }),
     kind: text().$type<NoticeKind>().notNull(),
     /** The request's id, the finding's reason and cause, the outcome, or the id of a schedule's miss. */
     subject: text().notNull(),

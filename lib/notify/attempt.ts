@@ -4,14 +4,24 @@ import { deliveries, destinations } from "@/db/schema/notify";
 import { requests } from "@/db/schema/requests";
 import type { Tx } from "@/db/transact";
 import { CHANGED } from "@/db/wake";
+import { sessions } from "@/db/schema/access";
+import { isInForce } from "@/lib/access/sessions";
 import { serverConfig } from "@/lib/server/config";
-import type { Outcome } from "./channels/send";
-import type { Envelope } from "./compose";
+import { type Outcome, send } from "./channels/send";
+import type { Envelope, Message } from "./compose";
 import type { DestinationRow } from "./destinations";
 
 export async function envelopeFor({ origin, preferences }: DestinationRow, id: string, at: Date): Promise<Envelope> {
   const waiting = await db().$count(requests, eq(requests.status, "pending"));
   return { id, at, waiting, baseUrl: serverConfig().publicUrl ?? origin, hideContent: preferences.hideContent };
+}
+
+/** Signing out removes a device's subscription. A sign-in that lapses leaves its row, so that is checked here. */
+export async function attempt({ sessionId, address }: DestinationRow, message: Message): Promise<Outcome> {
+  if (sessionId && (await db().$count(sessions, and(eq(sessions.id, sessionId), isInForce()))) === 0) {
+    return { kind: "gone", problem: "The device is no longer signed in." };
+  }
+  return send(address, message);
 }
 
 /** Notes what an attempt showed of its destination. False if that was removed, or renewed, in the meantime. */

@@ -4,9 +4,9 @@ import { db } from "@/db/database";
 import { deliveries, destinations } from "@/db/schema/notify";
 import { amongIds } from "@/db/sql";
 import { transact } from "@/db/transact";
-import { envelopeFor, recordHealth } from "./attempt";
+import { attempt, envelopeFor, recordHealth } from "./attempt";
 import { TIMEOUT_MS } from "./channels/post";
-import { type Outcome, send } from "./channels/send";
+import { type Outcome } from "./channels/send";
 import { compose } from "./compose";
 import type { DestinationRow } from "./destinations";
 import { gather } from "./gather";
@@ -84,7 +84,7 @@ export async function deliver(destination: DestinationRow): Promise<void> {
   });
   if (!leased) return;
 
-  const outcome = await send(destination.address, message);
+  const outcome = await attempt(destination, message);
   const rest = outcome.kind === "sent" ? GAP_MS : outcome.kind === "failed" ? outcome.retryAfterMs : 0;
   await transact("main", async (tx) => {
     await tx

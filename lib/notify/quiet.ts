@@ -71,7 +71,7 @@ export function ruleOn(
     const until = now - (now % MINUTE_MS) + Math.min(quiet, QUIET_RECHECK_MINUTES) * MINUTE_MS;
     return { kind: "hold", why: `Quiet hours, until ${quietHours.to} in ${quietHours.timeZone}.`, until };
   }
-  if (news.kind === "request" && news.atDeskSince && now < news.atDeskSince.getTime() + DESK_MS) {
+  if (news.atDeskSince && now < news.atDeskSince.getTime() + DESK_MS) {
     return { kind: "hold", why: "Its terminal shows it, and the host is at the desk.", until: now + DESK_RECHECK_MS };
   }
   const calmAt = lastSent + RETURN_MS * 2 ** (told.sentAt.length - 1);

@@ -4,8 +4,7 @@ import { db } from "@/db/database";
 import { deliveries, destinations } from "@/db/schema/notify";
 import { transact } from "@/db/transact";
 import type { Delivery } from "@/lib/protocol/notify";
-import { envelopeFor, recordHealth } from "./attempt";
-import { send } from "./channels/send";
+import { attempt, envelopeFor, recordHealth } from "./attempt";
 import { composeTest } from "./compose";
 import { describeDelivery } from "./delivery-log";
 
@@ -15,7 +14,7 @@ export async function sendTest(which: SQL): Promise<Delivery | null> {
   if (!destination) return null;
   const now = new Date();
   const message = composeTest(await envelopeFor(destination, randomUUID(), now));
-  const outcome = await send(destination.address, message);
+  const outcome = await attempt(destination, message);
   return transact("main", async (tx) => {
     if (!(await recordHealth(tx, destination, outcome))) return null;
     const [row] = await tx

@@ -30,7 +30,7 @@ async function raise(tx: Tx, schedule: ScheduleRow, kind: Lapse["kind"], runIds:
     .insert(lapses)
     .values({ scheduleId: schedule.id, kind, dueAt, ...latest })
     .returning();
-  if (raised) await tx.insert(outbox).values({ kind: "schedule", subject: raised.id });
+  if (raised) await tx.insert(outbox).values({ projectId: schedule.projectId, kind: "schedule", subject: raised.id });
 }
 
 async function judgeStart(tx: Tx, schedule: ScheduleRow, now: Date): Promise<void> {

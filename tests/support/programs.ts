@@ -36,3 +36,5 @@ export function available(found: unknown, name: string, howToGet: string): boole
   console.warn(`Skipping the tests that need ${name}. ${howToGet}`);
   return false;
 }
+
+export const ntfyPath = () => firstThatExists([process.env.LOOPWATCH_TEST_NTFY, onPath("ntfy") ?? undefined]);

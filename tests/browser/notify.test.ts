@@ -1,0 +1,112 @@
+import type { Page } from "@playwright/test";
+import { Webhook } from "standardwebhooks";
+import { afterAll, expect, test } from "vitest";
+import { apiOf } from "../support/api";
+import { axeViolations, launchBrowser, openSignedIn, PHONE, see, sidewaysScroll } from "../support/browser";
+import { until } from "../support/process";
+import { startReceiver } from "../support/receiver";
+import { startOwnServer } from "../support/shared";
+
+const PAGE = "/settings/notifications";
+const receiver = await startReceiver();
+const [server, browser] = await Promise.all([startOwnServer({ env: receiver.env }), launchBrowser()]);
+const api = apiOf(server.url);
+afterAll(async () => {
+  await Promise.all([browser.close(), server.dispose()]);
+  receiver.close();
+});
+
+const press = (page: Page, name: string) => page.getByRole("button", { name, exact: true }).click();
+
+/** Stands for the browser maker's push service, which a test must not call. It hands out these in turn. */
+function offerSubscriptions(offered: object[]) {
+  async function getSubscription() {
+    const held = JSON.parse(localStorage.held ?? "null");
+    if (!held) return null;
+    const options = { applicationServerKey: Uint8Array.from(held.key, (char: string) => char.charCodeAt(0)).buffer };
+    return { options, toJSON: () => offered[held.index], unsubscribe: async () => localStorage.removeItem("held") };
+  }
+  function subscribe({ applicationServerKey }: { applicationServerKey: string }) {
+    const index = Number(localStorage.given ?? 0);
+    const key = atob(applicationServerKey.replaceAll("-", "+").replaceAll("_", "/"));
+    Object.assign(localStorage, { given: index + 1, held: JSON.stringify({ index, key }) });
+    return getSubscription();
+  }
+  if (window.PushManager) Object.assign(PushManager.prototype, { getSubscription, subscribe });
+}
+
+test("push is turned on, shown by the real service worker, renewed on opening, and its loss is said", async () => {
+  const [first, second] = [receiver.device(), receiver.device()];
+  const { page, errors } = await openSignedIn(browser, server.url, { ...PHONE, permissions: ["notifications"] });
+  await page.addInitScript(offerSubscriptions, [first.subscription, second.subscription]);
+  await page.goto(PAGE);
+  await press(page, "Turn on push");
+  await press(page, "Send a test");
+  await see(page.getByText("The test was sent")).toBeVisible();
+  expect((await first.json()).notification.title).toBe("Test from Loopwatch");
+
+  await page.screenshot({ path: "/tmp/notify-0.png", fullPage: true }); //SHOT
+  const request = await api.ask("run", { title: "Push to main?" });
+  const devtools = await page.context().newCDPSession(page);
+  const registered = new Promise<string>((resolve) =>
+    devtools.on("ServiceWorker.workerRegistrationUpdated", ({ registrations: [one] }) => one && resolve(one.registrationId)),
+  );
+  await devtools.send("ServiceWorker.enable");
+  const worker = await until(() => page.context().serviceWorkers()[0], "the service worker");
+  const shown = "registration.getNotifications()";
+  for (const [data, title] of [
+    ["not JSON", "Loopwatch"],
+    [JSON.stringify(await first.json(1)), "Approval: Push to main?"],
+  ] as const) {
+    await devtools.send("ServiceWorker.deliverPushMessage", { origin: server.url, registrationId: await registered, data });
+    await until(() => worker.evaluate(`${shown}.then((all) => all.some((one) => one.title === "${title}"))`), title);
+  }
+  await worker.evaluate(`${shown}.then((all) =>
+    dispatchEvent(new NotificationEvent("notificationclick", { notification: all.find((one) => one.tag) })))`);
+  await page.waitForURL(request.url);
+  await api.decide(request.id);
+
+  await page.evaluate(() => localStorage.removeItem("held"));
+  await page.goto("/history");
+  const [{ id }] = (await api.owner.get("destinations")).body.items;
+  await until(async () => (await api.owner.post(`destinations/${id}/test`)) && second.got[0], "the new subscription");
+
+  await api.owner.delete(`destinations/${id}`);
+  await page.reload();
+  await see(page.getByText("Push has stopped on this device")).toBeVisible();
+  await page.screenshot({ path: "/tmp/notify-1.png" }); //SHOT
+  expect([await axeViolations(page), errors]).toEqual([[], []]);
+  await page.getByRole("link", { name: "Fix" }).click();
+  await see(page.getByText("Push is off for this device")).toBeVisible();
+  await page.context().close();
+});
+
+test("an owner whose iPhone cannot have push adds a webhook, tests it and sets quiet hours", async () => {
+  const inbox = receiver.inbox([500]);
+  const iPhone = { ...PHONE, userAgent: "Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X)", timezoneId: "Asia/Tokyo" };
+  const { page, errors } = await openSignedIn(browser, server.url, iPhone);
+  await page.goto(PAGE);
+  await see(page.getByText("Add to Home Screen")).toBeVisible();
+  await press(page, "Add a destination");
+  await page.getByLabel("Kind").selectOption("webhook");
+  await page.getByLabel("Address").fill(inbox.url);
+  await press(page, "Add it");
+  const secret = await page.getByRole("dialog").locator("pre").innerText();
+  await press(page, "Done");
+  await press(page, "Send a test");
+  await see(page.getByText(/The test was not sent.*500/)).toBeVisible();
+  await press(page, "Send a test");
+  const { body, headers } = await inbox.message(1);
+  expect(new Webhook(secret).verify(body, headers)).toMatchObject({ type: "test" });
+
+  await press(page, "Change");
+  await page.getByLabel("Quiet hours").check();
+  await page.getByLabel("Keep content out").check();
+  await page.screenshot({ path: "/tmp/notify-2.png" }); //SHOT
+  expect(await axeViolations(page)).toEqual([]);
+  await press(page, "Save");
+  await see(page.getByText("Content is kept out. Quiet from 22:00 to 07:00 (Asia/Tokyo).")).toBeVisible();
+  await page.screenshot({ path: "/tmp/notify-3.png", fullPage: true }); //SHOT
+  await page.setViewportSize({ width: 320, height: 640 });
+  expect([await axeViolations(page), await sidewaysScroll(page), errors]).toEqual([[], 0, []]);
+});
