@@ -143,6 +143,7 @@ CREATE TABLE "loopwatch"."mutes" (
 CREATE TABLE "loopwatch"."outbox" (
 	"id" uuid PRIMARY KEY DEFAULT gen_random_uuid() NOT NULL,
 	"run_id" uuid,
+	"project_id" uuid,
 	"kind" text NOT NULL,
 	"subject" text NOT NULL,
 	"group" text,
@@ -360,6 +361,7 @@ ALTER TABLE "loopwatch"."deliveries" ADD CONSTRAINT "deliveries_outbox_id_outbox
 ALTER TABLE "loopwatch"."destinations" ADD CONSTRAINT "destinations_session_id_sessions_id_fk" FOREIGN KEY ("session_id") REFERENCES "loopwatch"."sessions"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."mutes" ADD CONSTRAINT "mutes_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."outbox" ADD CONSTRAINT "outbox_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
+ALTER TABLE "loopwatch"."outbox" ADD CONSTRAINT "outbox_project_id_projects_id_fk" FOREIGN KEY ("project_id") REFERENCES "loopwatch"."projects"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."directives" ADD CONSTRAINT "directives_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."requests" ADD CONSTRAINT "requests_run_id_runs_id_fk" FOREIGN KEY ("run_id") REFERENCES "loopwatch"."runs"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
 ALTER TABLE "loopwatch"."rule_decisions" ADD CONSTRAINT "rule_decisions_request_id_requests_id_fk" FOREIGN KEY ("request_id") REFERENCES "loopwatch"."requests"("id") ON DELETE cascade ON UPDATE no action;--> statement-breakpoint
