@@ -81,13 +81,14 @@ describe.concurrent("as time passes", () => {
   test("a missed and a doubled scheduled start are sent, and leave the log with their project", async () => {
     const [api, inbox] = [await addProject(url), receiver.inbox()];
     const hook = await addDestination(url, inbox.url, { project: api.project });
-    const due = new Date(Date.now() + 5000);
+    const due = new Date(new Date().setSeconds(0, 0));
     const cron = `${due.getUTCMinutes()} ${due.getUTCHours()} * * *`;
     for (const task of ["absent", "twice"]) {
-      await owner.post("schedules", { project: api.project, task, cron, timeZone: "UTC", graceSeconds: 1 });
+      await owner.post("schedules", { project: api.project, task, cron, timeZone: "UTC", graceSeconds: 600 });
     }
     for (const key of ["a", "b"]) await api.send(key, { type: "run.started", task: "twice" });
-    await run(`update loopwatch.schedules set due_at = now()`);
+    await run(`update loopwatch.schedules
+      set due_at = '${due.toISOString()}', judge_at = now(), swept_at = now(), awake_since = now() - interval '1 hour'`);
     await until(async () => (await hook.log()).filter(({ status }) => status === "sent").length === 2);
     const heard = inbox.got.flatMap(({ body }) => JSON.parse(`${body}`).data.items.map(({ title }) => title));
     expect(heard.sort()).toEqual(["Did not start: absent", "Started more than once: twice"]);

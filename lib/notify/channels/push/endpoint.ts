@@ -29,7 +29,7 @@ export function isPublicHttps(endpoint: string): boolean {
   if (!URL.canParse(endpoint)) return false;
   const { protocol, hostname, username, password } = new URL(endpoint);
   if (protocol !== "https:" || username || password) return false;
-  const host = hostname.replace(/^\[|\]$|\.$/g, "");
+  const host = hostname.replace(/^\[|\]$|\.+$/g, "");
   return isIP(host) ? isPublicAddress(host) : host.includes(".") && !LOCAL_NAME.test(host);
 }
 
