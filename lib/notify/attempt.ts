@@ -1,10 +1,10 @@
 import { and, eq, sql } from "drizzle-orm";
 import { db } from "@/db/database";
+import { sessions } from "@/db/schema/access";
 import { deliveries, destinations } from "@/db/schema/notify";
 import { requests } from "@/db/schema/requests";
 import type { Tx } from "@/db/transact";
 import { CHANGED } from "@/db/wake";
-import { sessions } from "@/db/schema/access";
 import { isInForce } from "@/lib/access/sessions";
 import { serverConfig } from "@/lib/server/config";
 import { type Outcome, send } from "./channels/send";

@@ -6,7 +6,7 @@ import { amongIds } from "@/db/sql";
 import { transact } from "@/db/transact";
 import { attempt, envelopeFor, recordHealth } from "./attempt";
 import { TIMEOUT_MS } from "./channels/post";
-import { type Outcome } from "./channels/send";
+import type { Outcome } from "./channels/send";
 import { compose } from "./compose";
 import type { DestinationRow } from "./destinations";
 import { gather } from "./gather";

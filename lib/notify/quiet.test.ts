@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { DEFAULT_PREFERENCES } from "@/lib/protocol/notify";
 import type { News } from "./news";
-import { quietMinutesLeft, reminderTime, ruleOn, type Told } from "./quiet";
+import { isQuiet, reminderTime, ruleOn, type Told } from "./quiet";
 
 const MINUTE = 60_000;
 const NOW = Date.parse("2030-07-01T12:00:00Z");
@@ -31,20 +31,27 @@ test.each<[string, Partial<News>, Partial<Told>, string]>([
   ["the third time it waits longer", { kind: "stuck" }, { sentAt: [ago(90), ago(45)] }, "hold"],
   ["one more run on a silent host is no news", { kind: "stuck" }, { groupKnown: true }, "skip"],
 ])("%s", (_name, news, told, kind) => {
-  const ruling = ruleOn({ ...REQUEST, ...news }, DEFAULT_PREFERENCES, { sentAt: [], groupKnown: false, ...told }, NOW, NOW);
+  const ruling = ruleOn(
+    { ...REQUEST, ...news },
+    DEFAULT_PREFERENCES,
+    { sentAt: [], groupKnown: false, ...told },
+    NOW,
+    NOW,
+  );
   expect(ruling.kind).toBe(kind);
 });
 
 test.each([
-  ["2030-07-01T19:59:00Z", "Europe/Berlin", 0],
-  ["2030-07-01T20:00:00Z", "Europe/Berlin", 540],
-  ["2030-07-01T22:00:00Z", "Europe/Berlin", 420],
-  ["2030-07-02T05:00:00Z", "Europe/Berlin", 0],
-  ["2030-01-02T05:00:00Z", "Europe/Berlin", 60],
-  ["2030-07-01T20:00:00Z", "America/Los_Angeles", 0],
-  ["2030-07-02T01:00:00Z", "Asia/Kathmandu", 15],
-])("at %s in %s, quiet hours from 22:00 to 07:00 have %d minutes left", (at, timeZone, left) => {
-  expect(quietMinutesLeft({ from: "22:00", to: "07:00", timeZone }, Date.parse(at))).toBe(left);
+  ["2030-07-01T19:59:00Z", "Europe/Berlin", false],
+  ["2030-07-01T20:00:00Z", "Europe/Berlin", true],
+  ["2030-07-01T22:00:00Z", "Europe/Berlin", true],
+  ["2030-07-02T05:00:00Z", "Europe/Berlin", false],
+  ["2030-01-02T05:00:00Z", "Europe/Berlin", true],
+  ["2030-07-01T20:00:00Z", "America/Los_Angeles", false],
+  ["2030-07-02T01:00:00Z", "Asia/Kathmandu", true],
+])("at %s in %s, it is between 22:00 and 07:00: %s", (at, timeZone, quiet) => {
+  expect(isQuiet({ from: "22:00", to: "07:00", timeZone }, Date.parse(at))).toBe(quiet);
+  expect(isQuiet({ from: "07:00", to: "22:00", timeZone }, Date.parse(at))).toBe(!quiet);
 });
 
 test.each([

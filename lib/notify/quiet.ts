@@ -2,12 +2,9 @@ import type { NoticeKind, Preferences } from "@/lib/protocol/notify";
 import type { News } from "./news";
 
 const MINUTE_MS = 60_000;
-const DAY_MINUTES = 24 * 60;
 /** How long someone at the desk gets to notice their terminal. */
 const DESK_MS = 3 * MINUTE_MS;
 const DESK_RECHECK_MS = 5000;
-/** The clocks may change during the night, so the end of quiet hours is never reckoned from far off. */
-const QUIET_RECHECK_MINUTES = 15;
 /** A finding that returns is held this long after it was last sent, and twice as long each time. */
 const RETURN_MS = 30 * MINUTE_MS;
 const REMINDER = { leadMs: 10 * MINUTE_MS, shortestLifeMs: 2 * MINUTE_MS };
@@ -35,13 +32,9 @@ export const wants = (preferences: Preferences, kind: NoticeKind) => preferences
 export const concerns = (preferences: Preferences, news: News) =>
   wants(preferences, news.kind) && (preferences.project === null || preferences.project === news.project);
 
-const minuteOf = (time: string) => Number(time.slice(0, 2)) * 60 + Number(time.slice(3, 5));
-
-/** Minutes until quiet hours end by the wall clock, or 0 outside them. */
-export function quietMinutesLeft({ from, to, timeZone }: NonNullable<Preferences["quietHours"]>, now: number): number {
-  const clock = new Date(now).toLocaleTimeString("en-GB", { timeZone, hourCycle: "h23" });
-  const untilEnd = (time: string) => (minuteOf(to) - minuteOf(time) + DAY_MINUTES) % DAY_MINUTES;
-  return untilEnd(clock) <= untilEnd(from) ? untilEnd(clock) : 0;
+export function isQuiet({ from, to, timeZone }: NonNullable<Preferences["quietHours"]>, now: number): boolean {
+  const clock = new Date(now).toLocaleTimeString("en-GB", { timeZone, hourCycle: "h23" }).slice(0, 5);
+  return from < to ? from <= clock && clock < to : from <= clock || clock < to;
 }
 
 /** When to remind of a request, or null if it lives too briefly for a second message to help. */
@@ -66,9 +59,9 @@ export function ruleOn(
   if (told.groupKnown) return { kind: "skip", why: "An earlier message has the same cause." };
 
   const { quietHours } = preferences;
-  const quiet = quietHours && quietMinutesLeft(quietHours, now);
-  if (quiet) {
-    const until = now - (now % MINUTE_MS) + Math.min(quiet, QUIET_RECHECK_MINUTES) * MINUTE_MS;
+  if (quietHours && isQuiet(quietHours, now)) {
+    // Judged each minute, since the clocks, the time zone or the hours may change during the night.
+    const until = now - (now % MINUTE_MS) + MINUTE_MS;
     return { kind: "hold", why: `Quiet hours, until ${quietHours.to} in ${quietHours.timeZone}.`, until };
   }
   if (news.atDeskSince && now < news.atDeskSince.getTime() + DESK_MS) {

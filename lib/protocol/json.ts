@@ -30,12 +30,15 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
+const isNullable = (schema: z.core.$ZodType): boolean =>
+  schema instanceof z.ZodOptional ? isNullable(schema.unwrap()) : schema instanceof z.ZodNullable;
+
 /**
- * Reads the fields that `schema` knows in snake_case too, and takes their `null` as absent. Unknown fields, and
- * whatever is inside a free-form one such as `input`, stay as they were sent.
+ * Reads the fields that `schema` knows in snake_case too, and takes their `null` as absent, unless it is nullable.
+ * Unknown fields, and whatever is inside a free-form one such as `input`, stay as they were sent.
  */
 export function respell(value: unknown, schema: z.core.$ZodType): unknown {
-  if (schema instanceof z.ZodOptional) return respell(value, schema.unwrap());
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) return respell(value, schema.unwrap());
   if (schema instanceof z.ZodArray && Array.isArray(value)) return value.map((item) => respell(item, schema.element));
   if (!isObject(value)) return value;
   const shape: z.ZodRawShape | undefined =
@@ -45,7 +48,7 @@ export function respell(value: unknown, schema: z.core.$ZodType): unknown {
     const camel = key.includes("_") ? key.replace(/_([a-z])/g, (_all, letter: string) => letter.toUpperCase()) : key;
     const known = Object.hasOwn(shape, camel) ? shape[camel] : undefined;
     if (!known || (camel !== key && value[camel] !== undefined && value[camel] !== null)) return [[key, inner]];
-    return inner === null ? [] : [[camel, respell(inner, known)]];
+    return inner === null && !isNullable(known) ? [] : [[camel, respell(inner, known)]];
   });
   return Object.fromEntries(fields);
 }

@@ -32,7 +32,8 @@ async function subscribed(...answers: Parameters<Receiver["device"]>) {
   return { api, person, device, id };
 }
 
-const listed = async (id: string) => (await owner.get("destinations?limit=1000")).body.items.find((one) => one.id === id);
+const listed = async (id: string) =>
+  (await owner.get("destinations?limit=1000")).body.items.find((one) => one.id === id);
 const titles = ({ data }) => data.items.map(({ title }) => title).sort();
 const bash = (command: string) => ({ action: { tool: "Bash", input: { command } } });
 const clock = (hoursAhead: number) => new Date(Date.now() + hoursAhead * 3_600_000).toISOString().slice(11, 16);
@@ -140,6 +141,20 @@ describe.concurrent("quiet by design", () => {
     expect((await hook.logged("skipped", "muted")).title).toBe("Approval: child");
   });
 
+  test("muting reaches a child and can be undone, and a viewer cannot mute", async () => {
+    const api = await addProject(url);
+    await api.send("parent", { type: "run.started" });
+    await api.send("child", { type: "run.started", parent: "parent" });
+    const [parent, child] = (await Promise.all(
+      ["parent", "child"].map(async (key) => `runs/${(await api.run(key)).id}/mute`),
+    )) as [string, string];
+    expect((await (await addPerson(url, "viewer")).caller.call("PUT", parent)).status).toBe(403);
+    await owner.call("PUT", parent);
+    expect((await owner.get(child)).body).toEqual({ muted: false, byParent: true });
+    await owner.delete(parent);
+    expect((await owner.get(child)).body).toEqual({ muted: false, byParent: false });
+  });
+
   test("a terminal's prompt is held until its host is away", async () => {
     const { api, inbox, hook } = await watched();
     await api.agent.post("host", { name: "laptop", away: false });
@@ -192,7 +207,10 @@ describe.concurrent("delivery", () => {
     [{ channel: "ntfy", url: `${url}/a.b` }, "must end in a topic"],
     [{ channel: "webhook", url, secret: "short" }, "whsec_"],
     [{ channel: "slack", url, preferences: { project: uniqueKey() } }, "no project called"],
-    [{ channel: "slack", url, preferences: { quietHours: { from: "22:00", to: "07:00", timeZone: "Paris" } } }, "time zone"],
+    [
+      { channel: "slack", url, preferences: { quietHours: { from: "22:00", to: "07:00", timeZone: "Paris" } } },
+      "time zone",
+    ],
   ])("a bad destination is refused with its cause: %#", async (input, cause) => {
     expect((await owner.post("destinations", input)).body.detail).toContain(cause);
   });
@@ -211,7 +229,8 @@ describe.concurrent("Web Push", () => {
     });
     expect(body.length).toBeLessThanOrEqual(4096);
 
-    const [, signed = "", signature = "", publicKey = ""] = /^vapid t=(.+)\.(.+), k=(.+)$/.exec(`${headers.authorization}`) ?? [];
+    const [, signed = "", signature = "", publicKey = ""] =
+      /^vapid t=(.+)\.(.+), k=(.+)$/.exec(`${headers.authorization}`) ?? [];
     expect(publicKey).toBe((await person.browser.get("me/push")).body.publicKey);
     const part = (from: number) => Buffer.from(publicKey, "base64url").toString("base64url", from, from + 32);
     const key = createPublicKey({ format: "jwk", key: { kty: "EC", crv: "P-256", x: part(1), y: part(33) } });

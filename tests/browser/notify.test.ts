@@ -36,7 +36,7 @@ function offerSubscriptions(offered: object[]) {
 }
 
 test("push is turned on, shown by the real service worker, renewed on opening, and its loss is said", async () => {
-  const [first, second] = [receiver.device(), receiver.device()];
+  const [first, second, third] = [receiver.device(), receiver.device(), receiver.device()];
   const { page, errors } = await openSignedIn(browser, server.url, { ...PHONE, permissions: ["notifications"] });
   await page.addInitScript(offerSubscriptions, [first.subscription, second.subscription]);
   await page.goto(PAGE);
@@ -45,11 +45,13 @@ test("push is turned on, shown by the real service worker, renewed on opening, a
   await see(page.getByText("The test was sent")).toBeVisible();
   expect((await first.json()).notification.title).toBe("Test from Loopwatch");
 
-  await page.screenshot({ path: "/tmp/notify-0.png", fullPage: true }); //SHOT
   const request = await api.ask("run", { title: "Push to main?" });
   const devtools = await page.context().newCDPSession(page);
   const registered = new Promise<string>((resolve) =>
-    devtools.on("ServiceWorker.workerRegistrationUpdated", ({ registrations: [one] }) => one && resolve(one.registrationId)),
+    devtools.on(
+      "ServiceWorker.workerRegistrationUpdated",
+      ({ registrations: [one] }) => one && resolve(one.registrationId),
+    ),
   );
   await devtools.send("ServiceWorker.enable");
   const worker = await until(() => page.context().serviceWorkers()[0], "the service worker");
@@ -58,7 +60,11 @@ test("push is turned on, shown by the real service worker, renewed on opening, a
     ["not JSON", "Loopwatch"],
     [JSON.stringify(await first.json(1)), "Approval: Push to main?"],
   ] as const) {
-    await devtools.send("ServiceWorker.deliverPushMessage", { origin: server.url, registrationId: await registered, data });
+    await devtools.send("ServiceWorker.deliverPushMessage", {
+      origin: server.url,
+      registrationId: await registered,
+      data,
+    });
     await until(() => worker.evaluate(`${shown}.then((all) => all.some((one) => one.title === "${title}"))`), title);
   }
   await worker.evaluate(`${shown}.then((all) =>
@@ -71,10 +77,16 @@ test("push is turned on, shown by the real service worker, renewed on opening, a
   const [{ id }] = (await api.owner.get("destinations")).body.items;
   await until(async () => (await api.owner.post(`destinations/${id}/test`)) && second.got[0], "the new subscription");
 
+  await worker.evaluate(`dispatchEvent(Object.assign(new ExtendableEvent("pushsubscriptionchange"),
+    { newSubscription: ${JSON.stringify(third.subscription)} }))`);
+  await until(
+    async () => (await api.owner.post(`destinations/${id}/test`)) && third.got[0],
+    "the changed subscription",
+  );
+
   await api.owner.delete(`destinations/${id}`);
   await page.reload();
   await see(page.getByText("Push has stopped on this device")).toBeVisible();
-  await page.screenshot({ path: "/tmp/notify-1.png" }); //SHOT
   expect([await axeViolations(page), errors]).toEqual([[], []]);
   await page.getByRole("link", { name: "Fix" }).click();
   await see(page.getByText("Push is off for this device")).toBeVisible();
@@ -83,7 +95,11 @@ test("push is turned on, shown by the real service worker, renewed on opening, a
 
 test("an owner whose iPhone cannot have push adds a webhook, tests it and sets quiet hours", async () => {
   const inbox = receiver.inbox([500]);
-  const iPhone = { ...PHONE, userAgent: "Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X)", timezoneId: "Asia/Tokyo" };
+  const iPhone = {
+    ...PHONE,
+    userAgent: "Mozilla/5.0 (iPhone; CPU iPhone OS 18_5 like Mac OS X)",
+    timezoneId: "Asia/Tokyo",
+  };
   const { page, errors } = await openSignedIn(browser, server.url, iPhone);
   await page.goto(PAGE);
   await see(page.getByText("Add to Home Screen")).toBeVisible();
@@ -102,11 +118,9 @@ test("an owner whose iPhone cannot have push adds a webhook, tests it and sets q
   await press(page, "Change");
   await page.getByLabel("Quiet hours").check();
   await page.getByLabel("Keep content out").check();
-  await page.screenshot({ path: "/tmp/notify-2.png" }); //SHOT
   expect(await axeViolations(page)).toEqual([]);
   await press(page, "Save");
   await see(page.getByText("Content is kept out. Quiet from 22:00 to 07:00 (Asia/Tokyo).")).toBeVisible();
-  await page.screenshot({ path: "/tmp/notify-3.png", fullPage: true }); //SHOT
   await page.setViewportSize({ width: 320, height: 640 });
   expect([await axeViolations(page), await sidewaysScroll(page), errors]).toEqual([[], 0, []]);
 });

@@ -40,7 +40,8 @@ async function startNtfy(): Promise<string> {
 
 test.runIf(hasNtfy)("a real ntfy server takes the longest request with a token, and refuses one without", async () => {
   const [topic, api] = [`${await startNtfy()}/alerts`, await addProject(shared.url)];
-  const add = (token?: string) => addDestination(shared.url, topic, { project: api.project }, { channel: "ntfy", token });
+  const add = (token?: string) =>
+    addDestination(shared.url, topic, { project: api.project }, { channel: "ntfy", token });
   const [allowed, refused] = [await add(TOKEN), await add()];
   const action = { tool: "Bash", input: { command: `echo ${"界".repeat(9000)}` } };
   const { url } = await api.ask("界".repeat(200), { title: "推送到 main?", action });

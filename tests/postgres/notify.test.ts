@@ -71,7 +71,9 @@ describe.concurrent("as time passes", () => {
     const api = await addProject(url);
     const { id } = (await person.browser.call("PUT", "me/push", device.subscription)).body;
     await person.browser.call("PATCH", "me/push", { preferences: { project: api.project } });
-    await run(`update loopwatch.sessions set last_seen_at = now() - interval '31 days' where person_id = '${person.id}'`);
+    await run(
+      `update loopwatch.sessions set last_seen_at = now() - interval '31 days' where person_id = '${person.id}'`,
+    );
     const { title } = await api.ask("run", { title: "Still there?" });
     const log = async () => (await owner.get(`deliveries?destination=${id}`)).body.items;
     const line = await until(async () => (await log()).find((one) => one.title.endsWith(title) && one.closedAt));

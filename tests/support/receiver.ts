@@ -77,7 +77,13 @@ export type Receiver = Awaited<ReturnType<typeof startReceiver>>;
 /** Adds a destination, a webhook unless `fields` say otherwise. */
 export async function addDestination(serverUrl: string, url: string, preferences: object = {}, fields: object = {}) {
   const { owner } = apiOf(serverUrl);
-  const made = await owner.post("destinations", { channel: "webhook", secret: WEBHOOK_SECRET, url, preferences, ...fields });
+  const made = await owner.post("destinations", {
+    channel: "webhook",
+    secret: WEBHOOK_SECRET,
+    url,
+    preferences,
+    ...fields,
+  });
   if (made.status !== 201) throw new Error(`The destination was refused: ${made.text}`);
   const id: string = made.body.id;
   const log = async () => (await owner.get(`deliveries?destination=${id}&limit=1000`)).body.items;
