@@ -77,6 +77,8 @@ test("push is turned on, shown by the real service worker, renewed on opening, a
   const [{ id }] = (await api.owner.get("destinations")).body.items;
   await until(async () => (await api.owner.post(`destinations/${id}/test`)) && second.got[0], "the new subscription");
 
+  // With the app closed, since its own check would put back what the stand-in still holds.
+  await page.goto("/api/health");
   await worker.evaluate(`dispatchEvent(Object.assign(new ExtendableEvent("pushsubscriptionchange"),
     { newSubscription: ${JSON.stringify(third.subscription)} }))`);
   await until(
@@ -85,7 +87,7 @@ test("push is turned on, shown by the real service worker, renewed on opening, a
   );
 
   await api.owner.delete(`destinations/${id}`);
-  await page.reload();
+  await page.goto("/history");
   await see(page.getByText("Push has stopped on this device")).toBeVisible();
   expect([await axeViolations(page), errors]).toEqual([[], []]);
   await page.getByRole("link", { name: "Fix" }).click();
