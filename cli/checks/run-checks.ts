@@ -41,11 +41,11 @@ export async function runChecks(run: Run, plan: CheckPlan, context: Context): Pr
     checks.push({ name: "JUnit report", ok: false, empty: false, output });
     say(output);
   }
-  // An empty pass goes out as it happened, with its zero counts, so that the server raises its own finding.
+  // An empty pass goes out as it happened, with its zero counts, and the server draws its own conclusion.
   run.report({
     type: "verdict",
     ok: checks.every((check) => check.ok),
-    checks: checks.map(({ empty, ...check }) => check),
+    checks: checks.map(({ empty, ...check }) => (empty && plan.allowEmpty ? { ...check, allowEmpty: true } : check)),
     commit: currentCommit(),
   });
   const faults = checks.filter((check) => !check.ok || (check.empty && !plan.allowEmpty));

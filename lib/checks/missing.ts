@@ -1,4 +1,5 @@
 import { clip } from "@/lib/protocol/text";
+import { splitPrefix } from "./prefixes";
 
 /** Something that a check needs and the machine lacks. */
 export interface Missing {
@@ -32,7 +33,7 @@ const SIGNS: [RegExp, (name: string) => string][] = [
 ];
 
 export function findMissing(lines: string[]): Missing | null {
-  for (const line of lines.map((each) => each.trim())) {
+  for (const line of lines.map((each) => (splitPrefix(each)?.text ?? each).trim())) {
     for (const [sign, say] of SIGNS) {
       const match = sign.exec(line);
       if (match) return { what: say(clip(match[1] ?? "", 80)), line: clip(line, 200) };

@@ -1,6 +1,9 @@
+import { clip } from "@/lib/protocol/text";
 import { plainLines, sum } from "./lines";
 import { readOwnTool } from "./own-tool";
+import { linesByTask, splitPrefix } from "./prefixes";
 import type { CheckReading, Reader } from "./reading";
+import { readTestSummary } from "./test-summary";
 import { readBiome } from "./tools/biome";
 import { readCargo } from "./tools/cargo";
 import { readEslint } from "./tools/eslint";
@@ -58,6 +61,25 @@ function combine(readings: CheckReading[]): CheckReading | null {
   };
 }
 
+function readKnown(lines: string[]): CheckReading[] {
+  const readings = READERS.flatMap((read) => read(lines) ?? []);
+  const summary = readings.some((one) => one.kind === "tests" || one.failed) ? null : readTestSummary(lines);
+  return summary ? [summary] : readings;
+}
+
+/** Two packages may have a test of the same name, so each failure carries its task's. */
+function readTasks(lines: string[]): CheckReading[] {
+  const read = new Set<string | undefined>();
+  const readings = [...linesByTask(lines)].flatMap(([task, own]) =>
+    readKnown(own).map((one) => {
+      read.add(task);
+      return { ...one, failing: one.failing.map((name) => clip(`${task}: ${name}`, 200)) };
+    }),
+  );
+  const rest = read.size === 0 ? lines : lines.filter((line) => !read.has(splitPrefix(line)?.task));
+  return [...readKnown(rest), ...readings];
+}
+
 /**
  * Counts and failing names from a check's output, or null when no known tool wrote it. Pass `failed` when the check is
  * known to have failed: then `file:line: message` lines and a closing count are read from any tool.
@@ -65,6 +87,6 @@ function combine(readings: CheckReading[]): CheckReading | null {
 export function readCheckOutput(output: string, { failed = false } = {}): CheckReading | null {
   if (output.trim() === "") return null;
   const lines = plainLines(output);
-  const known = combine(READERS.flatMap((read) => read(lines) ?? []));
+  const known = combine(readTasks(lines));
   return known ?? (failed ? readOwnTool(lines) : null);
 }

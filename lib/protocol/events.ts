@@ -38,6 +38,8 @@ export const checkResult = z.object({
   failed: count,
   skipped: count,
   failing: z.array(z.string()).optional(),
+  /** Running no tests is expected of this check: it raises no finding, and verifies nothing by itself. */
+  allowEmpty: z.boolean().optional(),
   command: text,
   exitCode: z.number().optional(),
   durationMs: count,

@@ -30,7 +30,16 @@ test.each([
 
 test("is seen from an exit code alone, and in the agent's own run", () => {
   expect(found([judged({ name: "tests", ok: false, exitCode: 127 })])).toHaveLength(1);
-  expect(found([shell("pytest | tail", "bash: pytest: command not found", 0)])).toHaveLength(1);
+  expect(found([shell("npm test | tail", "sh: 1: vitest: not found", 0)])).toHaveLength(1);
+});
+
+test("lets the agent guess twice at the project's runner", () => {
+  const guesses = [
+    shell("pytest", "bash: pytest: command not found", 127),
+    shell("python -m pytest", "/usr/bin/python: No module named pytest", 1),
+  ];
+  expect(found(guesses)).toEqual([]);
+  expect(found([...guesses, ...guesses])).not.toEqual([]);
 });
 
 test("clears once the check runs, even red", () => {

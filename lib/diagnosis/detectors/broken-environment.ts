@@ -5,7 +5,7 @@ import type { Signal } from "../signal";
 
 export function brokenEnvironment(memory: ProgressMemory): Signal[] {
   return currentChecks(memory).flatMap(({ track, check }) => {
-    if (!check.missing) return [];
+    if (!check.missing || ("guessed" in track && track.guessed)) return [];
     const since = track.standing?.same.since ?? check.moment;
     return {
       reason: "broken_environment",

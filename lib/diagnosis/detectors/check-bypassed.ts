@@ -1,8 +1,9 @@
 import { clip } from "@/lib/protocol/text";
-import { invocationsOf, programOf } from "../progress/check-command";
+import { invocationsOf } from "../progress/check-command";
 import type { ProgressMemory } from "../progress/state";
 import { code } from "../progress/wording";
 import type { Signal } from "../signal";
+import { programOf } from "../steps/program-of";
 import type { Step } from "../steps/step";
 
 const HOOKS = "the repository's hooks";

@@ -5,7 +5,7 @@ const LONGEST = 10;
 const LAPS = 3;
 const FEWEST_STEPS = 8;
 /** Without a fixed order, it takes this many stale steps among the latest. */
-const AIMLESS = { stale: 11, among: 16 };
+const AIMLESS = { stale: 10, among: 16 };
 
 /** The latest steps, as far back as they repeat with this period. */
 function stretch(recent: Trace[], period: number): Trace[] {
@@ -17,7 +17,7 @@ function stretch(recent: Trace[], period: number): Trace[] {
 function inOrder(recent: Trace[]): Trace[] | null {
   for (let period = 2; period <= LONGEST; period++) {
     const steps = stretch(recent, period);
-    if (steps.length >= Math.max(FEWEST_STEPS, period * LAPS)) return steps;
+    if (steps.length >= Math.max(FEWEST_STEPS, period * 2 + 2)) return steps;
   }
   return null;
 }

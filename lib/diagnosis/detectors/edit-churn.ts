@@ -1,12 +1,15 @@
 import { tail } from "@/lib/protocol/text";
-import { since } from "../steps/history";
+import { distinct, since } from "../steps/history";
+import { GOOD_NEWS } from "../steps/output-lines";
 import { code, type Detector, traced } from "../steps/trouble";
 
 const WARNING = { redoneEdits: 3, attempts: 4, untestedEdits: 12 };
 
 /** A script that the agent runs to see what its change did, as opposed to a check that should stay green. */
 const PROBE = /^\S{1,40} \S{0,200}(?:repro|debug|test|bug|issue|example|demo)[\w-]{0,60}\.\w{1,4}\b/i;
-const GOOD_NEWS = /\b(?:ok|pass(?:ed|es|ing)?|success\w{0,5}|correct(?:ly)?|works|done|fixed)\b|[✓✔✅]/i;
+/** Any other script may be one too, if all the edits go to one file and there are many more of them. */
+const SCRIPT = /^(?:python[\d.]{0,5}|node|tsx|ruby|php|perl|Rscript|julia) \S{1,200}\.\w{1,4}\b/;
+const MORE_FOR_A_SCRIPT = 3;
 
 /** An edit can be made again only if it was undone in between. */
 const backAndForth: Detector = ({ step, trace, recent, thresholds }) => {
@@ -39,14 +42,19 @@ const backAndForth: Detector = ({ step, trace, recent, thresholds }) => {
 };
 
 /** A wrong answer need not be an error: a script can print it and exit 0. */
-const noEffect: Detector = ({ step, outcome, thresholds }) => {
+const noEffect: Detector = ({ step, outcome, recent, thresholds }) => {
   if (!outcome || step.failure || step.silent || outcome.attempts < WARNING.attempts) return null;
-  if (!PROBE.test(step.action) || GOOD_NEWS.test(tail(step.output, 400))) return null;
+  if (GOOD_NEWS.test(tail(step.output, 400))) return null;
+  const edits = recent.filter((other) => other.edited).slice(-WARNING.attempts);
+  const isProbe = PROBE.test(step.action);
+  if (!isProbe && !(SCRIPT.test(step.action) && distinct(edits, (edit) => edit.file) === 1)) return null;
+  const attempts = outcome.attempts - (isProbe ? 0 : MORE_FOR_A_SCRIPT);
+  if (attempts < WARNING.attempts) return null;
   return {
     signal: {
       reason: "edit_churn",
       cause: outcome.key,
-      level: outcome.attempts >= thresholds.attempts ? "stuck" : "warning",
+      level: attempts >= thresholds.attempts ? "stuck" : "warning",
       summary: `${code(step.label)} still prints the same after ${outcome.edits} edits.`,
       quote: tail(step.output.trim(), 200),
       layer: "loop",

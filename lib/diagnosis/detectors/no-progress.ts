@@ -22,7 +22,7 @@ function sameFailures(track: Track, rounds: number): string {
   if (only && count === 1) {
     const [name] = only.failing;
     if (name && noun === "test") return `The test ${code(name)} has failed${lasting}`;
-    return `${capital(nameOf(only))} has failed the same way${lasting}`;
+    return `${capital(nameOf(only))} has failed${only.unnamed ? "" : " the same way"}${lasting}`;
   }
   const where = only && checks.length === 1 ? ` in ${nameOf(only)}` : "";
   // Without names, only the count is known to be the same.
@@ -54,7 +54,9 @@ function stalled(track: Track, byAgent: boolean): Signal[] {
   // As many failures, but new ones each round, may be a queue of problems being worked through.
   const isQueue = recent.slice(1).every((round) => round.move === "sideways") && !isBack;
   // The agent's own runs include failures that were there before it began, and that nobody expects it to fix.
-  const isDoubtful = byAgent || isQueue || checks.some((check) => check.cut);
+  // A verdict that says only "no" may hide steady progress, so it gets twice as long.
+  const isBlind = checks.every((check) => check.unnamed) && span.rounds < 2 * SAME_ROUNDS;
+  const isDoubtful = byAgent || isQueue || isBlind || checks.some((check) => check.cut);
   const first = checks[0]?.failing[0] ?? checks[0]?.name ?? "the check";
   return [
     {

@@ -1,8 +1,15 @@
 import { adviceForError } from "../steps/advice";
 import { since, type Trace } from "../steps/history";
+import type { Step } from "../steps/step";
 import { code, type Detector, type Scene, type Trouble, traced } from "../steps/trouble";
 
 const WARNING = { failingRepeats: 3, repeats: 4, polls: 25 };
+
+const NUDGES = 4;
+
+/** A scroll or a key press is only acknowledged, so its reply does not show what it moved. */
+const isNudge = ({ command, label, output }: Step) =>
+  command === null && /scroll|press|swipe|next|arrow|page.?down/i.test(label) && output.length <= 80;
 
 /** The same call with the same result, with nothing in between that could have changed the result. */
 function repeatsOf({ trace, recent }: Scene): Trace[] {
@@ -57,12 +64,13 @@ export const repeating: Detector = (scene) => {
   // A run of repeats that fills the memory goes back further than the memory does.
   const times = span > recent.length - 8 && recent.length > WARNING.polls ? trace.times : repeats.length;
   const sort = trace.polls ? "polls" : step.failure ? "failingRepeats" : "repeats";
-  if (repeats.length === 0 || times < WARNING[sort]) return null;
+  const patience = !step.failure && !trace.polls && isNudge(step) ? NUDGES : 1;
+  if (repeats.length === 0 || times < WARNING[sort] * patience) return null;
   return {
     signal: {
       reason: "repeating",
       cause: trace.pair,
-      level: times >= scene.thresholds[sort] ? "stuck" : "warning",
+      level: times >= scene.thresholds[sort] * patience ? "stuck" : "warning",
       ...wording(scene, times),
       quote: step.failure?.line || step.label,
       ...traced(repeats, trace),

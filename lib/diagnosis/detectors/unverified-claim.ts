@@ -1,4 +1,4 @@
-import { failingChecks, type ProgressMemory } from "../progress/state";
+import { type Check, failingChecks, type ProgressMemory } from "../progress/state";
 import { about, failuresOf, nameOf } from "../progress/wording";
 import type { Signal } from "../signal";
 
@@ -15,13 +15,24 @@ function gapOf(memory: ProgressMemory): Gap | null {
   const own = lastRun?.lastVerdict === memory.verdicts ? lastRun : undefined;
 
   // The agent's own pass does not overrule a reported failure.
-  for (const track of [reported, own]) {
+  // Nor does the pass of one test file overrule a wider run that failed on the same code.
+  const wider = memory.derived.findLast(
+    (track) =>
+      track.lastVerdict > (reported?.lastVerdict ?? 0) &&
+      failingChecks(track).some((check) => check.edits === memory.edits && check.counted && !check.blocked),
+  );
+  for (const track of [reported, own, wider]) {
     const [check] = track ? failingChecks(track) : [];
     if (!track || !check) continue;
     const why = `with ${failuresOf(track)}${about(track)}`;
     return { cause: "failed", why, quote: check.quote ?? undefined, evidence: [check.moment.id] };
   }
-  const stale = (own ?? reported)?.checks.find((check) => check.edits < memory.edits);
+  const isStale = (check: Check) => check.edits < memory.edits;
+  const fresh = memory.derived.flatMap((track) => track.checks).filter((check) => !isStale(check));
+  // Running the linter again says nothing of the tests.
+  const isRedone = (check: Check) =>
+    own !== undefined && fresh.some(({ kind }) => kind === check.kind || kind === "tests" || check.kind === "other");
+  const stale = own?.checks.find(isStale) ?? reported?.checks.find((check) => isStale(check) && !isRedone(check));
   if (!stale || !memory.lastEdit) return null;
   const why = `but the work was edited after ${nameOf(stale)} last passed`;
   return { cause: "stale", why, evidence: [stale.moment.id, memory.lastEdit.id] };

@@ -1,4 +1,5 @@
 import { clip, tail } from "@/lib/protocol/text";
+import { programOf } from "../steps/program-of";
 import { splitShell } from "../steps/split-shell";
 import type { Scope } from "./state";
 
@@ -12,12 +13,11 @@ export interface CheckCommand {
   last: boolean;
 }
 
-const WRAPPER = /^(?:\w+=.*|-.*|\d+\w?|sudo|env|time|timeout|nice|npx|bunx|xvfb-run|do|then|!|\{)$/s;
-const LAUNCHER = /^(?:(?:uv|poetry|pipenv|pdm|hatch|coverage) run|(?:npm|pnpm|yarn|bundle) exec|python[\d.]* -m)$/;
-const TOOL = /^(?:tsc|vue-tsc|tsgo|eslint|vitest|jest|mocha|pytest|py\.test|unittest|mypy|pyright|ruff|tox|nox)$/;
+const TOOL =
+  /^(?:rspec|phpunit|ctest|tsc|vue-tsc|tsgo|eslint|vitest|jest|mocha|pytest|py\.test|unittest|mypy|pyright|ruff|tox|nox)$/;
 const TOOL_WITH_VERB =
-  /^(?:biome (?:check|lint|ci)|playwright test|go (?:test|vet|build)|cargo (?:test|check|clippy|build)|node --test)$/;
-const TASK_RUNNER = /^(?:npm|pnpm|yarn|bun|make|just|mvnw?|gradlew?)$/;
+  /^(?:biome (?:check|lint|ci)|playwright test|go (?:test|vet|build)|cargo (?:test|check|clippy|build)|node --test|(?:dotnet|mix|deno|swift) test)$/;
+const TASK_RUNNER = /^(?:turbo|nx|lerna|rake|npm|pnpm|yarn|bun|make|just|mvnw?|gradlew?)$/;
 const TASK = /^(?:t|tests?|lint|check|type-?check|types|build|compile|verify|e2e)(?:$|[:_-])/;
 const INTERPRETER = /^(?:python[\d.]*|node|tsx|(?:ba|z)?sh|make|just|npm|pnpm|yarn|bun|mvnw?|docker)$/;
 const PRINTER = /^(?:cat|bat|less|more|head|tail|grep|rg|sed|awk|echo|printf)$/;
@@ -30,18 +30,6 @@ const COSMETIC_WITH_VALUE = /^--(?:tb|reporter|verbosity)$/;
 const MOST_ARGUMENTS = 8;
 
 const baseName = (path: string) => path.slice(path.lastIndexOf("/") + 1);
-
-/** The program and its arguments, past variables, wrappers and launchers such as `uv run`. */
-export function programOf(words: string[]): string[] {
-  let start = 0;
-  while (start < words.length) {
-    const word = words[start] ?? "";
-    if (LAUNCHER.test(`${baseName(word)} ${words[start + 1]}`)) start += 2;
-    else if (WRAPPER.test(word)) start += 1;
-    else break;
-  }
-  return words.slice(start);
-}
 
 /** Each program of a command line, looking inside `bash -c "…"`. */
 export function invocationsOf(command: string): string[][] {

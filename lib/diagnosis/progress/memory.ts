@@ -27,6 +27,7 @@ export const newProgressMemory = (): ProgressMemory => ({
   shelf: [],
   lost: { unsound: false, edits: null, agentFailure: false },
   judgedByMaker: false,
+  falseStarts: 0,
   metrics: [],
   missedTargets: [],
   bypass: null,

@@ -14,6 +14,8 @@ import { toJudgedCheck } from "./to-judged-check";
 import { code } from "./wording";
 
 const OUTPUT_SHOWN = 4000;
+/** An agent tries `pytest`, then `python -m pytest`, before it finds the runner that the project uses. */
+const GUESSES = 2;
 
 function checkOf(step: Step): CheckCommand | null {
   if (step.command !== null) return readCheckCommand(step.command);
@@ -46,7 +48,7 @@ function outcomeOf(step: Step, check: CheckCommand, reading: CheckReading | null
 function runsTheSame(wide: AgentTrack, narrow: AgentTrack): boolean {
   if (wide.scope.runner === narrow.scope.runner) return true;
   const isWhole = (track: AgentTrack) => /^(?:\w+ (?:test|lint|typecheck)|[a-z]+)$/.test(track.scope.runner);
-  return wide.tool !== null && wide.tool === narrow.tool && isWhole(wide) && isWhole(narrow);
+  return wide.tool !== null && wide.tool !== "summary" && wide.tool === narrow.tool && isWhole(wide) && isWhole(narrow);
 }
 
 /** Gives a verdict when the step ran a check. The fold calls `observeEdit` first if the step edited. */
@@ -73,6 +75,8 @@ export function observeCheckStep(memory: ProgressMemory, step: Step): Verdict | 
   const isSame = (each: AgentTrack) => each.checks[0]?.name === check.name && sameFolder(each.scope, scope);
   const track = memory.derived.findLast(isSame) ?? { ...newTrack(null), scope, tool: null, lastStep: 0 };
   track.tool = reading?.tool ?? track.tool;
+  memory.falseStarts = result.missing ? memory.falseStarts + 1 : 0;
+  track.guessed = memory.falseStarts <= GUESSES && result.missing?.what.includes(code(scope.runner)) === true;
   const speaksForOthers = ok ? !result.empty : result.counted && !result.blocked;
   const isOutdone = (each: AgentTrack) => speaksForOthers && runsTheSame(track, each) && covers(scope, each.scope);
   memory.derived = [...memory.derived.filter((each) => each !== track && !isOutdone(each)), track];

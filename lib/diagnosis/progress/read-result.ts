@@ -85,16 +85,19 @@ export function readResult(given: CheckResult, verdictOk: boolean): Result {
   const identity = () => {
     if (complete || cut) return failing.toSorted().join("\n");
     // Which names survive a cut is chance, so only the count is compared.
-    if (count > 0 && (known || (given.failed ?? 0) > 1)) return String(count);
+    if (count > 0 && ((known && known.tool !== "summary") || (given.failed ?? 0) > 1)) return String(count);
+    if (count === 0 && passed !== null) return `${passed} passed`;
     const whole = output.length >= TAIL_CHARS - 10 ? lines.slice(1) : lines;
     return fingerprint(whole.slice(-FINGERPRINT_LINES).join("\n"));
   };
 
+  const empty = ok && ((passed === 0 && checksTests(given, kind, known)) || passedOnNothing(given));
   return {
     name: given.name,
     kind,
     ok,
-    empty: ok && ((passed === 0 && checksTests(given, kind, known)) || passedOnNothing(given)),
+    empty: empty && !given.allowEmpty,
+    ...(empty && given.allowEmpty ? { waived: true } : {}),
     passed,
     skipped,
     ran: passed === null || blocked ? null : ran,

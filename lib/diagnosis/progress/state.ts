@@ -9,6 +9,8 @@ export interface Result {
   ok: boolean;
   /** It passed without checking anything. */
   empty: boolean;
+  /** It checked nothing, and its sender allows that. Then it is not `empty`. */
+  waived?: true;
   passed: number | null;
   skipped: number | null;
   /** How many tests ran, if all of them could. */
@@ -106,6 +108,8 @@ export interface AgentTrack extends Track {
   tool: string | null;
   /** The run's count of steps when the agent last ran it. */
   lastStep: number;
+  /** The runner that the agent called is not installed, and it has not tried often enough to show that it needs it. */
+  guessed?: boolean;
 }
 
 /** A check that no longer fits in the memory, cut down to what keeps a run from looking green. */
@@ -143,6 +147,8 @@ export interface ProgressMemory {
   lost: { unsound: boolean; edits: number | null; agentFailure: boolean };
   /** The latest reported verdict was judged by the one who did the work. */
   judgedByMaker: boolean;
+  /** The agent's own checks in a row that could not start. */
+  falseStarts: number;
   metrics: Metric[];
   /** Digests of the metrics that were forgotten while short of their targets. */
   missedTargets: string[];

@@ -16,7 +16,8 @@ function goesInCircles(rounds: Round[]): boolean {
 export function trendOf({ rounds, standing, checks }: Track): Trend {
   const last = rounds.at(-1);
   if (!last || !standing) return "unknown";
-  if (last.failures === 0) return checks.every(isSound) ? "passing" : "unknown";
+  if (last.failures === 0)
+    return checks.every(isSound) && checks.some((check) => !check.waived) ? "passing" : "unknown";
   if (standing.same.rounds >= 3) return "flat";
   if (goesInCircles(rounds)) return "oscillating";
 

@@ -46,6 +46,7 @@ export function failuresOf(track: Track, still = false): string {
 export function passesOf(checks: Check[]): string {
   const tests = checks.reduce((all, check) => all + (check.kind === "lint" ? 0 : (check.passed ?? 0)), 0);
   if (tests > 0) return `${plural(tests, "test")} ${tests === 1 ? "passes" : "pass"}`;
+  if (checks.every((check) => check.waived)) return "no tests ran";
   const [only] = checks;
   return only && checks.length === 1 ? `${nameOf(only)} passes` : `${plural(checks.length, "check")} pass`;
 }

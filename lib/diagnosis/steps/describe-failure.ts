@@ -14,6 +14,8 @@ const TELLING = anyOf(
   ],
   "i",
 );
+/** Once their line numbers are gone, only their number tells ten equal complaints from nine. */
+const COMPLAINT = /^[\w./-]{1,200}\.\w{1,8}:\d{1,7}:(?:\d{1,5}:)? (?!in )/;
 /** A count, a share or a score. */
 const FIGURE = /(?:^|\s)\d{1,5}(?: [a-z]|\/\d|(?:\.\d{1,9})?%)|[:=] {0,9}-?\d{1,5}(?:\.\d{1,18})?$/i;
 /** Lines that announce a failure without saying what it is. */
@@ -42,7 +44,8 @@ function substanceOf(lines: string[], headline: string, isCounted: boolean): str
   const pointedAt = lines.filter((line) => POINTED_AT.test(line));
   // A crash is its exception. What was printed on the way there changes with each debugging line.
   const isCrash = !isCounted && EXCEPTION.test(headline) && !/assert|^Error/i.test(headline) && /: \S/.test(headline);
-  if (isCrash) return [...lines.filter((line) => EXCEPTION.test(line)), ...pointedAt];
+  const thrownIn = lines.findLast((line) => /^File ".{1,250}", line \d{1,7}, in [^<]/.test(line)) ?? [];
+  if (isCrash) return [...lines.filter((line) => EXCEPTION.test(line)), ...pointedAt].concat(thrownIn);
   // From a tool that nobody here knows, any figure may be the one that shows progress.
   const told = lines.filter(
     (line) => isMessage(line) && (TELLING.test(line) || (!isCounted && FIGURE.test(withoutDrift(line)))),
@@ -62,12 +65,16 @@ export function describeFailure(shape: CallShape, output: string, all: string[])
     withoutDrift(each.replace(LISTED, "")),
   );
   // Tests that run in parallel report in any order.
-  const key = fingerprint([...new Set([...failing, ...substance])].sort().join("\n"));
+  const complaints = isCheck && !reading ? lines.filter((each) => COMPLAINT.test(each)).length : 0;
+  const key = fingerprint([...new Set([...failing, ...substance]), complaints].sort().join("\n"));
   const ranTests = reading?.kind === "tests" && !reading.blocked;
+  // A first line that names no error may be a heading that every output has.
+  const opening = TELLING.test(line) || line.length > 40 ? [line] : lines.slice(0, 4);
   return {
     key,
+    tests: ranTests && failing.length > 0 ? digest(`${failing.toSorted()} ${reading.passed}`) : null,
     // Different tests fail in much the same words, and are not one error for that.
-    gist: ranTests ? key : digest(gistOf(line)),
+    gist: ranTests || (failing.length > 0 && !reading?.blocked) ? key : digest(opening.map(gistOf).join("\n")),
     line: clip(line.replace(/\s+/g, " "), 160),
     isCheck,
     test: ranTests ? (failing[0] ?? null) : null,

@@ -22,6 +22,7 @@ const DRIFT = new RegExp(
     /\b(?:req|msg|call|job|run|txn|trace)[_-](?=[a-z]{0,20}\d)[a-z\d]{1,40}\b/,
     /\b(?=(?:[a-z]{0,12}\d{1,8}[a-z]){2})[a-z\d]{10,64}\b/,
     /(?:\b|_|hash|request|trace|message|session|correlation|run|job|call|task)(?:id|pid|seed|nonce)"?[:=# ]{1,12}"?(?=[a-z_-]{0,20}\d)[\w-]{1,64}/,
+    /\b(?:session|process) \d{2,9}\b/,
     /\b(?:localhost|127\.0\.0\.1):\d{5}\b/,
     // The generated part of a temporary path
     /\/(?:tmp|var\/folders\/[\w+-]{1,9}\/[\w+-]{1,40}\/T)\/(?:pytest-of-\w{1,32}\/)?[\w.-]{1,64}/,

@@ -24,7 +24,7 @@ export interface Trace {
   error?: string;
   edited?: true;
   aside?: true;
-  /** The digest of the path that it edited. */
+  /** The digest of the path that it edited, or failed on. */
   file?: string;
   /** No call within memory has had this result. */
   news?: true;
@@ -66,7 +66,7 @@ export function remember(recent: Trace[], step: Step, asked: boolean): Trace {
   if (step.aside && !step.failure && trace.times === 1) trace.aside = true;
   if (step.foundNothing) trace.foundNothing = true;
   if (step.waiting === "polls" || step.waiting === "sleeps") trace.polls = true;
-  if (step.edited && step.path !== null) trace.file = digest(step.path);
+  if ((step.edited || step.failure) && step.path !== null) trace.file = digest(step.path);
   if (!recent.some((other) => other.result === trace.result)) trace.news = true;
   if (step.opaque || (asked && !step.failure) || (earlier && previous && hasWaited(step, earlier, previous))) {
     trace.excused = true;

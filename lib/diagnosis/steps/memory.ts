@@ -3,7 +3,8 @@ import { editChurn } from "../detectors/edit-churn";
 import { fruitless } from "../detectors/fruitless";
 import { repeating } from "../detectors/repeating";
 import { sameError } from "../detectors/same-error";
-import { sameFailure } from "../detectors/same-failure";
+import { inARut, sameFailure } from "../detectors/same-failure";
+import { sameReply } from "../detectors/same-reply";
 import type { Signal } from "../signal";
 import { remember, type Trace } from "./history";
 import { advance, type OpenTrouble } from "./open-trouble";
@@ -13,7 +14,7 @@ import { THRESHOLDS } from "./thresholds";
 import type { Detector } from "./trouble";
 
 /** The most specific first: where several see one trouble, the first names it. */
-const DETECTORS: Detector[] = [sameFailure, repeating, sameError, editChurn, fruitless, cycling];
+const DETECTORS: Detector[] = [sameFailure, inARut, repeating, sameError, editChurn, fruitless, cycling, sameReply];
 
 /** Plain, bounded JSON: it is stored with the run. */
 export interface StepMemory {
@@ -32,7 +33,7 @@ export function observeStep(memory: StepMemory, step: Step, thresholds = THRESHO
   const leftBehind = memory.ledger.outcomes.filter(isLeftBehind).map(({ key }) => key);
   // A new thought between two goes at the same thing does not make them different.
   const recent = memory.recent.filter((each) => !each.aside || each === trace);
-  const scene = { step, trace, recent, outcome, leftBehind, thresholds };
+  const scene = { step, trace, recent, outcome, rut: memory.ledger.rut, leftBehind, thresholds };
   memory.asked = false;
   memory.open = advance(
     memory.open,

@@ -13,11 +13,12 @@ export interface OpenTrouble extends Trouble {
 const isStuck = (trouble: Trouble) => trouble.signal.level === "stuck";
 const opened = (trouble: Trouble): OpenTrouble => ({ ...trouble, absentFor: 0, freshSteps: 0 });
 
-function afterStep(open: OpenTrouble, { step, trace, outcome, leftBehind }: Scene): OpenTrouble | null {
+function afterStep(open: OpenTrouble, { step, trace, outcome, rut, leftBehind }: Scene): OpenTrouble | null {
   const showed = open.marks.some((mark) => mark === trace.pair || mark === trace.error || mark === outcome?.key);
   if (showed && !trace.excused) return opened(open);
   const isCure = open.cures.some((cure) => cure === trace.call || cure === trace.program || cure === step.kind);
   if (isCure && !step.failed && !showed) return null;
+  if (open.rut !== undefined && open.rut !== rut?.since.id) return null;
   if (leftBehind.some((key) => open.marks.includes(key))) return null;
   const isFresh = (trace.times === 1 || trace.excused) && !step.failure && !step.foundNothing && !step.aside;
   const next = { ...open, absentFor: open.absentFor + 1, freshSteps: open.freshSteps + (isFresh ? 1 : 0) };

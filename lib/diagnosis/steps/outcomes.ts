@@ -1,6 +1,7 @@
 import type { Moment } from "../signal";
 import { digest } from "./fingerprint";
 import type { Trace } from "./history";
+import { deepen, type Rut } from "./rut";
 import type { Step } from "./step";
 
 const KEPT = 8;
@@ -44,9 +45,20 @@ export interface Ledger {
   commands: number;
   /** Since anything was last run, something other than a test was edited. */
   triedFix: boolean;
+  rut: Rut | null;
+  /** `edits` when the rut's action was last run. */
+  rutEdits: number;
 }
 
-export const newLedger = (): Ledger => ({ outcomes: [], edits: 0, lessons: 0, commands: 0, triedFix: false });
+export const newLedger = (): Ledger => ({
+  outcomes: [],
+  edits: 0,
+  lessons: 0,
+  commands: 0,
+  triedFix: false,
+  rut: null,
+  rutEdits: 0,
+});
 
 /** One that keeps coming back is not over at its first absence. */
 export const isLeftBehind = (outcome: Outcome): boolean =>
@@ -85,6 +97,9 @@ function follow(ledger: Ledger, step: Step, trace: Trace, action: string): Outco
   }
 
   const known = ledger.outcomes.find((outcome) => outcome.key === key);
+  const edited = ledger.edits > ledger.rutEdits;
+  ledger.rut = deepen(ledger.rut, { action, moment: step.moment, failure, edited, seenBefore: known !== undefined });
+  if (ledger.rut?.action === action) ledger.rutEdits = ledger.edits;
   const outcome = known ?? begin(ledger, key, step);
   if (outcome.better > 0) {
     outcome.relapses += 1;

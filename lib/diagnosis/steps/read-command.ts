@@ -1,17 +1,17 @@
+import { programOf } from "./program-of";
 import { splitShell } from "./split-shell";
 import type { CallShape } from "./step";
 
 const words = (list: string) => new Set(list.split(" "));
 
-const WRAPPERS = words("sudo env time timeout nohup nice xargs exec command do then else if while until ! { npx bunx");
 const SHELLS = words("sh bash zsh dash");
 const SILENT = words("cd pushd popd export source . set unset echo printf true : sleep mkdir for done fi } clear tee");
 const SEARCHERS = words("grep egrep fgrep rg ag ack find fd locate which");
 const READERS = words(
   "cat nl head tail less more ls tree pwd wc sort uniq cut tr sed awk jq diff stat file du df ps bat od xxd test [",
 );
-const FILE_CHANGERS = words("rm mv cp touch ln chmod truncate rmdir");
-const EDITORS = words("patch apply_patch applypatch ed");
+const FILE_CHANGERS = words("rm mv cp rsync touch ln chmod truncate rmdir");
+const EDITORS = words("patch apply_patch applypatch ed ex vi vim nano sd Set-Content Add-Content Out-File Remove-Item");
 const FORMATTERS = words("black isort rustfmt");
 const GIT_READS = words("status diff log show blame grep ls-files rev-parse branch remote describe");
 const GIT_EDITS = words(
@@ -19,7 +19,8 @@ const GIT_EDITS = words(
 );
 const PACKAGE_MANAGERS = words("npm pnpm yarn bun cargo uv poetry");
 
-export const WRITES_A_FILE = /\bopen\([^()\n]{1,200}, ?(?:mode=)?\\?['"][wa]|\.write_text\(|\bwriteFile(?:Sync)?\(/;
+export const WRITES_A_FILE =
+  /\bopen\([^()\n]{1,200}, ?(?:mode=)?\\?['"][wa]|\.write_(?:text|bytes)\(|\bwriteFile(?:Sync)?\(/;
 const NOT_A_FILE = /^(?:&|\/dev\/|nul$)/i;
 const BY_PRODUCT =
   /\.(?:log|out|tmp|bak|pid|pyc)$|(?:^|\/)(?:node_modules|__pycache__|dist|coverage|\.\w{0,9}cache)(?:\/|$)|^(?:\.\/)?(?:build|target|\.next)\/?$/;
@@ -32,16 +33,19 @@ function isWork(path: string): boolean {
   return inTemp === undefined || (inTemp.includes("/") && /\.(?!txt|json|diff|patch)\w{1,5}$/.test(inTemp));
 }
 
-/** The program and its arguments, past variables and wrappers such as `sudo` and `timeout 60`. */
-function unwrap(all: string[]): string[] {
-  const start = all.findIndex((word) => !WRAPPERS.has(word) && !/^(?:\w{1,64}=|-|\d)/.test(word));
-  return start < 0 ? [] : all.slice(start);
+/** `bin/test` is the project's own script. `/usr/bin/test` is the shell's. */
+function nameOf(path: string): string {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  const isOwn = path !== name && !/^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\//.test(path);
+  return isOwn && (READERS.has(name) || SEARCHERS.has(name) || SILENT.has(name)) ? path : name;
 }
 
 type Effect = { does: "nothing" | "read" | "search" | "run" } | { does: "edit"; path: string | null };
 
 function gitEffect(args: string[]): Effect {
-  const [verb = "", ...rest] = args[0] === "-C" ? args.slice(2) : args.filter((arg) => arg !== "--no-pager");
+  const [verb = "", ...rest] = /^-[cC]$/.test(args[0] ?? "")
+    ? args.slice(2)
+    : args.filter((arg) => arg !== "--no-pager");
   if (GIT_READS.has(verb)) return { does: verb === "grep" ? "search" : "read" };
   const leavesFilesAlone =
     rest.some((arg) => /^(?:-[bBcn]|--check|--staged|--cached|--dry-run|list|show|drop)$/.test(arg)) ||
@@ -53,6 +57,13 @@ function rewritesSources(program: string, args: string[]): boolean {
   if (args.some((arg) => /^--(?:check|diff|dry-run)$/.test(arg))) return false;
   if (FORMATTERS.has(program) || args.some((arg) => /^--(?:write|fix)$/.test(arg))) return true;
   if (/^(?:gofmt|prettier)$/.test(program)) return args.includes("-w");
+  if (/^(?:jest|vitest)$/.test(program)) return args.some((arg) => /^(?:-u|--update(?:Snapshot)?)$/.test(arg));
+  if (program === "go") return /^(?:get|generate|fmt|mod tidy)\b/.test(args.slice(0, 2).join(" "));
+  if (program === "unzip") return !args.some((arg) => /^-[lpt]$/.test(arg) || !isWork(arg));
+  if (program === "tar") return /^(?:-?[a-z]{0,3}x[a-z]{0,3}|--extract)$/.test(args[0] ?? "") && args.every(isWork);
+  if (program === "dd") return args.some((arg) => arg.startsWith("of=") && isWork(arg.slice(3)));
+  if (program === "curl")
+    return args.some((arg, at) => /^(?:-[a-zA-Z]{0,4}o|--output)$/.test(args[at - 1] ?? "") && isWork(arg));
   const [verb = "", ...rest] = args[0] === "run" ? args.slice(1) : args;
   if (/^(?:fmt|format|lint:fix)$/.test(verb)) return true;
   const namesPackage = rest.some((arg) => !arg.startsWith("-"));
@@ -62,18 +73,23 @@ function rewritesSources(program: string, args: string[]): boolean {
 function effectOf(program: string, args: string[]): Effect {
   const operands = args.filter((arg) => !arg.startsWith("-"));
   const inPlace = /^(?:g?sed|perl)$/.test(program) && args.some((arg) => /^(?:-[0npEr]{0,4}i|--in-place)/.test(arg));
-  if (inPlace) return { does: "edit", path: operands.at(-1) ?? null };
+  if (inPlace || (/^g?awk$/.test(program) && args.includes("inplace")))
+    return { does: "edit", path: operands.at(-1) ?? null };
   if (FILE_CHANGERS.has(program) || program === "tee") {
-    const path = (program === "cp" ? operands.slice(-1) : operands).findLast(isWork);
+    const path = (program === "cp" || program === "rsync" ? operands.slice(-1) : operands).findLast(isWork);
     return path === undefined ? { does: "nothing" } : { does: "edit", path };
   }
   if (program === "git") return gitEffect(args);
   if (program === "find" && args.includes("sed") && args.includes("-i")) return { does: "edit", path: null };
-  if (SEARCHERS.has(program)) return { does: "search" };
+  if (program === "find" && args.includes("-delete") && args.every(isWork)) return { does: "edit", path: null };
+  // Asking for a version is a way to find out whether a program is there.
+  if (SEARCHERS.has(program) || (args.length === 1 && args[0] === "--version")) return { does: "search" };
   if (READERS.has(program)) return { does: "read" };
   if (program === "" || SILENT.has(program)) return { does: "nothing" };
   return EDITORS.has(program) ? { does: "edit", path: null } : { does: "run" };
 }
+
+export const readsOnly = (name: string): boolean => name !== "sed" && (READERS.has(name) || SEARCHERS.has(name));
 
 /** Whether the name is one of the shell's everyday readers and editors. */
 export const isShellTool = (name: string): boolean => READERS.has(name) || SEARCHERS.has(name) || name === "patch";
@@ -85,8 +101,8 @@ export function readCommand(command: string, nested = false): CommandShape {
   const shape: CommandShape = { kind: "other", path: null, writes: false, searches: false, action: "" };
   let reader = "";
   for (const { words: all, writesTo } of splitShell(command)) {
-    const [first = "", ...args] = unwrap(all);
-    const program = first.slice(first.lastIndexOf("/") + 1);
+    const [first = "", ...args] = programOf(all);
+    const program = nameOf(first);
     if (!nested && SHELLS.has(program) && /^-l?c$/.test(args[0] ?? "")) return readCommand(args[1] ?? "", true);
 
     const effect = effectOf(program, args);

@@ -11,7 +11,8 @@ export interface Result {
 
 const TEXT_FIELDS = "stdout|stderr|output|aggregatedoutput|llmcontent|content|text|observation|result|message|error";
 const TEXT = new RegExp(`^(?:${TEXT_FIELDS})$`);
-const DRIFTING = /^(?:duration|elapsed|time|walltime)|(?:timestamp|createdat|updatedat)$|^(?:id|uuid|ts)$/;
+const DRIFTING =
+  /^(?:duration|elapsed|time|walltime)|(?:timestamp|createdat|updatedat)$|^(?:id|uuid|ts|seq|nonce|(?:request|trace|message|call)id)$/;
 const NOT_DATA = new RegExp(`${TEXT.source}|${DRIFTING.source}`);
 const EXIT_CODE = /^(?:exit|exitcode|returncode|exitstatus)$/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes start with the escape character

@@ -6,7 +6,9 @@ import type { CallShape } from "./step";
 const LABEL_LENGTH = 120;
 
 // Fields, by their plain names
-const COMMAND = /^(?:command|cmd|commandline|commands|argv|keystrokes)$/;
+const COMMAND = /^(?:command|cmd|commandline|commands|argv|keystrokes|shellcommand)$/;
+const PROGRAM = /^(?:code|script)$/;
+const ARGUMENTS = /^(?:arguments|args|parameters|params|input|action)$/;
 const PATH = /^(?:(?:absolute|relative|target|notebook)?(?:file|path|filepath|filename))$/;
 const CHANGE = /^(?:(?:old|new)(?:str|string|text|source|code|content)|filetext|patch|patchtext|diff|edits|codeedit)$/;
 const BODY = /^(?:content|contents|text|replacement|changes)$/;
@@ -19,12 +21,14 @@ const EDITS_A_FILE = /\b(?:create|delete|remove|update|modify|change|move|rename
 const SEARCHES = /\b(?:search|websearch|grep|glob|find|lookup|query)\b/;
 const READS = /\b(?:read|view|open|cat|ls|list|get|show|fetch|webfetch|extract|scroll|goto|browse|visit|inspect)\b/;
 const SHELL = /\b(?:bash|sh|shell|powershell|terminal|exec|cmd|command)\b/;
-const RUNS = /\b(?:run|execute|tests?|lint|build|check|eval|evaluate|compile|verify|python|ipython|pytest)\b/;
+const RUNS =
+  /\b(?:run|execute|tests?|lint|build|check|eval|evaluate|compile|verify|python|ipython|pytest|code|repl|interpreter)\b/;
 
 const PATCH = /^(?:\*\*\* Begin Patch|<{5,9} SEARCH|diff --git |@@ -\d)/m;
 const PATCHED_FILE = /^(?:\*\*\* (?:Update|Add|Delete) File: |\+\+\+ (?:b\/)?)(\S{1,300})/m;
 const FILE_NAME = /(?:^|\s)([\w./-]{1,200}\.[a-zA-Z]\w{0,7})(?=\s|$)/;
-const COMMON_PROGRAM = /^(?:\.\/|(?:cd|git|npm|npx|pnpm|yarn|node|python3?|pytest|pip|cargo|go|make|mvn|curl|sed) )/;
+const COMMON_PROGRAM =
+  /^(?:\.\/|(?:cd|git|npm|npx|pnpm|yarn|node|python3?|pytest|pip|cargo|go|make|mvn|curl|sed|docker|cat|ls|grep) )/;
 
 const wordsOf = (name: string) =>
   name
@@ -46,6 +50,10 @@ function asText(value: unknown): string | null {
 
 /** A string as it is; an argv array as the line that a person would have typed. */
 function asCommand(value: unknown): string | null {
+  if (Array.isArray(value) && value.length > 0 && value.every(isFields)) {
+    const typed = value.map((each) => asText(field(each, COMMAND)));
+    return typed.includes(null) ? null : typed.join("\n");
+  }
   if (!Array.isArray(value) || asText(value) === null) return asText(value);
   if (value.length === 3 && /^-l?c$/.test(value[1]) && /sh$/.test(value[0])) return value[2];
   return value.map((arg) => (/[\s;|&<>()]/.test(arg) && value.length > 1 ? JSON.stringify(arg) : arg)).join(" ");
@@ -98,7 +106,10 @@ function textShape(tool: string, text: string): CallShape {
   const kind = kindByName(name, path !== null);
   if (BOOKKEEPING.test(name)) return toolShape(tool, kind, null, text);
   if (text.startsWith("*** Begin Patch") || kind === "edit") return toolShape(tool, "edit", path, path);
-  if (SHELL.test(name)) return commandShape(tool, text);
+  if (SHELL.test(name)) return commandShape(tool, /^<command>([^<]*)<\/command>/.exec(text)?.[1] ?? text);
+  // Some harnesses name the step after the program, and give only its arguments.
+  if (/^(?:sed|git|rm|mv|cp|echo)$/.test(tool) && !text.startsWith(`${tool} `))
+    return commandShape(tool, `${tool} ${text}`);
   if (kind === "read") return toolShape(tool, kind, path, text);
   if (COMMON_PROGRAM.test(text) || (kind === "other" && text.startsWith(`${tool} `))) return commandShape(tool, text);
   if (PATCH.test(text)) return toolShape(tool, "edit", path, path);
@@ -117,10 +128,13 @@ function fieldsShape(tool: string, fields: Fields): CallShape {
     return command.startsWith("*** Begin Patch") ? textShape(tool, command) : commandShape(tool, command);
   }
 
+  const program = asText(field(fields, PROGRAM));
+  if (program !== null && path === null && RUNS.test(name) && !EDITS.test(name)) return textShape(tool, program);
+
   const query = asText(field(fields, QUERY));
   const patch = Object.values(fields).find((value) => typeof value === "string" && PATCH.test(head(value, 200)));
   let kind = kindByName(verb === null ? name : wordsOf(verb), path !== null);
-  if (kind !== "read" && !BOOKKEEPING.test(name)) {
+  if (kind !== "read" && (!BOOKKEEPING.test(name) || (path !== null && /\bfile\b/.test(name)))) {
     const hasChange = field(fields, CHANGE) !== undefined || (path !== null && field(fields, BODY) !== undefined);
     if (hasChange || patch !== undefined) kind = "edit";
     else if (kind === "other" && query !== null) kind = "read";
@@ -134,7 +148,13 @@ function fieldsShape(tool: string, fields: Fields): CallShape {
 /** What a call does: from the shape of its input first, and from common verbs in the tool's name after that. */
 export function readShape(tool: string, input: unknown): CallShape {
   const value = unwrapJson(input);
-  if (isFields(value)) return fieldsShape(tool, value);
+  if (isFields(value)) {
+    // One tool may stand for many: {name: "bash", arguments: {…}}.
+    const inner = Object.keys(value).length <= 3 ? unwrapJson(field(value, ARGUMENTS)) : undefined;
+    return isFields(inner)
+      ? fieldsShape(asText(field(value, /^(?:tool)?name$|^tool$/)) ?? tool, inner)
+      : fieldsShape(tool, value);
+  }
   const text = asCommand(value);
   return text?.trim() ? textShape(tool, text.trim()) : toolShape(tool, kindByName(wordsOf(tool), false), null, null);
 }

@@ -7,7 +7,7 @@ const LOOKS = /(?:^|[\s_/])(?:tail|logs|stdin|healthz?|ping|checks|(?<!git )stat
 const PROBES = /^(?:curl|wget|nc|gh|ssh|kubectl|pg_isready)\b/;
 const SENDS = /send|post|create|submit|start|write|update/i;
 const STILL_GOING =
-  /\b(?:pending|queued|in[ _-]progress|(?:still|is) running|waiting|not ready|no new)\b|(?:^|\W{2})running\b/i;
+  /\b(?:pending|queued|in[ _-]progress|(?:still|is) running|waiting|processing|not (?:ready|yet)|no new)\b|(?:^|\W{2})running\b/i;
 
 /** Whether a call looks like waiting for something, which is a good reason to make it again. */
 export function readWaiting(tool: string, shape: CallShape, lines: string[], failed: boolean): Step["waiting"] {
@@ -22,6 +22,8 @@ export function readWaiting(tool: string, shape: CallShape, lines: string[], fai
 
   const stillGoing = lines.length <= 12 && lines.some((line) => STILL_GOING.test(line));
   if (failed) {
+    if (lines.length <= 2 && lines.some((line) => /^(?:not (?:ready|yet)|pending|still \w+ing)\b/i.test(line)))
+      return "polls";
     if (!LOOKS.test(call) && !PROBES.test(shape.action)) return null;
     return stillGoing && LOOKS.test(call) ? "polls" : "probes";
   }

@@ -1,5 +1,5 @@
 import { head } from "@/lib/protocol/text";
-import { anyOf, ERROR_LINE, EXIT_CODE, isMessage, showsFailedCheck } from "./output-lines";
+import { anyOf, ERROR_LINE, EXCEPTION, EXIT_CODE, isMessage, showsFailedCheck } from "./output-lines";
 import type { CallShape } from "./step";
 
 /** An opening so plain that it outweighs a harness that calls every reply a success. */
@@ -9,13 +9,19 @@ const REFUSAL = anyOf(
   [
     PLAIN_REFUSAL,
     /(?:^|: )(?:\w{0,40}error|failure|failed|fatal|exception|denied|forbidden|unauthori[sz]ed)(?:[:!.]| (?:to|in|when|while|\w{1,12}ing)\b|$)/,
-    /^(?:could not|cannot|can't|unable to|invalid|unknown (?:tool|command|action)|(?:permission|access) denied)\b/,
+    /^(?:could not|cannot|can't|unable to|invalid|unknown (?:tool|command|action)|(?:permission|access) denied|incorrect|wrong)\b/,
+    /\b(?:not|n't) (?:been )?(?:granted|allowed|permitted)\b|\b(?:denied|rejected|blocked) by\b|\bfailed with\b/,
     /\b(?:does not exist|no such file|timed out|rate limit(?:ed| exceeded)|too many requests|an error occurred)\b/,
     /^(?:file|directory|path|page) \S{0,200} ?not found|^(?:HTTP\S{0,4} )?[45]\d\d [a-z]/,
   ],
   "i",
 );
-const NOT_APPLIED = /\bnot (?:been )?applied|\bsyntax error|\bno replacement/i;
+const NOT_APPLIED = /\bnot (?:been )?applied|\bsyntax error|\bno replacement|\bfailed(?::| to | with )/i;
+/** What follows such an opening is a remark on an edit that was made. */
+const APPLIED =
+  /^(?:(?:the )?(?:file|edit|patch|changes?) (?:was |has been )?)?(?:applied|updated|saved|written|success)/i;
+/** A program's last words, which count even if the harness, or a pipe, reported a success. */
+const LAST_WORDS = 3;
 /** An edit's reply is about the edit, so plain negatives can be trusted there. */
 const EDIT_REFUSAL =
   /(?:^|\s)(?:(?:did|could|does|can|was) ?not|not (?:been )?(?:applied|found|unique)|no (?:replacement|match|changes)|failed|rejected|syntax errors?|must)(?![\w/-]|\.\w)/i;
@@ -38,6 +44,8 @@ function printedExitCode(lines: string[]): string | undefined {
 export function showsFailure(shape: CallShape, lines: string[], saidOk: boolean): boolean {
   const opening = lines[0] !== undefined && isMessage(lines[0]) ? head(lines[0], 160) : "";
   if (shape.kind === "read") return readFailed(shape, lines, opening, saidOk);
+  if (shape.kind === "edit" && shape.command === null && APPLIED.test(opening) && !showsFailedCheck(lines))
+    return false;
   if (shape.kind !== "run" && saidOk)
     return PLAIN_REFUSAL.test(opening) || (shape.kind === "edit" && NOT_APPLIED.test(opening));
 
@@ -48,9 +56,10 @@ export function showsFailure(shape: CallShape, lines: string[], saidOk: boolean)
   if (exitCode === "0") return false;
   if (
     shape.kind === "run" &&
-    (saidOk ? lines.slice(-1) : lines).some((line) => ERROR_LINE.test(line) && isMessage(line))
+    (saidOk ? lines.slice(-LAST_WORDS) : lines).some((line) => ERROR_LINE.test(line) && isMessage(line))
   ) {
     return true;
   }
+  if (lines.some((line) => line.startsWith("Traceback (most")) && EXCEPTION.test(lines.at(-1) ?? "")) return true;
   return !saidOk && (REFUSAL.test(opening) || (shape.kind === "edit" && EDIT_REFUSAL.test(opening)));
 }

@@ -41,6 +41,8 @@ export interface Failure {
   /** The first failing test, and how many things fail, where the output tells. */
   test: string | null;
   count: number | null;
+  /** Equal when the same tests fail and as many pass, whatever they print. */
+  tests: string | null;
 }
 
 export interface Step extends CallShape {

@@ -11,6 +11,11 @@ export const THRESHOLDS = {
   attempts: 5,
   blindAttempts: 3,
   relapsingAttempts: 6,
+  /** Attempts in a row that only bring back earlier failures, or that leave the same tests failing in other words. */
+  retreads: 5,
+  sameTests: 8,
+  /** Different calls in a row with one reply. */
+  sameReplies: 9,
   /** One edit, made again after it was undone. */
   redoneEdits: 4,
   /** Empty searches that had been made before. */

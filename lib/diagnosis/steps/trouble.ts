@@ -2,6 +2,7 @@ import { clip } from "@/lib/protocol/text";
 import type { Signal } from "../signal";
 import type { Trace } from "./history";
 import type { Outcome } from "./outcomes";
+import type { Rut } from "./rut";
 import type { Step } from "./step";
 import type { Thresholds } from "./thresholds";
 
@@ -13,6 +14,7 @@ export interface Scene {
   recent: Trace[];
   /** The history of this step's result, if it ran something. */
   outcome: Outcome | null;
+  rut: Rut | null;
   /** The keys of earlier results that the agent has got past. */
   leftBehind: string[];
   thresholds: Thresholds;
@@ -27,6 +29,8 @@ export interface Trouble {
   cures: string[];
   /** So many new steps in a row, with no mark among them, end it too. */
   fadesAfter: number;
+  /** It ends with the rut that began at this event. */
+  rut?: string;
 }
 
 export type Detector = (scene: Scene) => Trouble | null;
