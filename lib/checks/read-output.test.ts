@@ -115,7 +115,9 @@ test.each([
   ["rules/a.yml:3: unknown key\n\n12 violations in 4 files", 12, 1],
   ["Checked 80 pages\n1,204 broken issues", 1204, 0],
   ["Errors: 7, warnings: 30", 7, 0],
-  ["40 passed, 2 failed", 2, 0],
+  ["3 of 40 rules failed", 3, 0],
+  ["37/40 passed", 3, 0],
+  ["FAIL links (3 ms)\nPASS titles\nFAIL dates", 2, 2],
 ])("a user's own tool: %j", (output, failed, names) => {
   const reading = readCheckOutput(output, { failed: true });
   expect([reading.failed, reading.failing.length]).toEqual([failed, names]);
@@ -128,6 +130,41 @@ test.each(["", "Segmentation fault", "Listening on localhost:3000 now", "12:30:0
     expect(readCheckOutput(text, { failed: true })).toBeNull();
   },
 );
+
+test.each([
+  ["12 examples, 1 failure, 2 pending", 9, 1],
+  ["Tests: 5, Assertions: 9, Failures: 1.", 4, 1],
+  ["Failed!  - Failed:     1, Passed:     4, Skipped:     0, Total:     5", 4, 1],
+  ["40 passed, 2 failed", 40, 2],
+  ["0 tests, 0 failures", 0, 0],
+  ["No tests executed!", 0, 0],
+])("the closing line of another runner: %j", (output, passed, failed) => {
+  expect(readCheckOutput(output)).toMatchObject({ kind: "tests", passed, failed });
+});
+
+test.each(["92/100 passed", "0 errors, 3 warnings", "Of the uploads, 2 failed and 9 passed review"])(
+  "%j is no test summary",
+  (text) => {
+    expect(readCheckOutput(text)).toBeNull();
+  },
+);
+
+describe.each(["@shop/NAME:test: ", "packages/NAME test: ", "NAME-1  | ", "[NAME] "])("behind %j", (prefix) => {
+  const prefixed = (name: string, task: string) => fixture(name).replace(/^/gm, prefix.replace("NAME", task));
+
+  test("every tool's counts are the same", () => {
+    for (const name of ALL.filter((each) => !each.includes("colour") && !each.includes("-line"))) {
+      const counts = (output: string) => [name, readCheckOutput(output)?.passed, readCheckOutput(output)?.failed];
+      expect(counts(prefixed(name, "web"))).toEqual(counts(fixture(name)));
+    }
+  });
+
+  test("interleaved tasks add up, and their failures stay apart", () => {
+    const [web = [], api = []] = ["web", "api"].map((task) => prefixed("jest-red", task).split("\n"));
+    const reading = readCheckOutput(web.flatMap((line, index) => [line, api[index]]).join("\n"));
+    expect([reading.passed, reading.failed, new Set(reading.failing).size]).toEqual([6, 4, 4]);
+  });
+});
 
 test("any splice of real output gives sane counts", () => {
   const piece = fc

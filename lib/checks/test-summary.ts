@@ -2,8 +2,8 @@ import { type Reader, reading } from "./reading";
 
 const CLOSING_LINES = 8;
 const COUNT = /\b(\d{1,9}) (?:tests? (?=pass|fail|skip))?([a-z]+)|\b([a-z]+) ?[:=] {0,9}(\d{1,9})\b/g;
-const SHARE = /^(\d{1,9})(?:\/| of | out of )(\d{1,9}) (?:(?:tests?|checks?|specs?|cases?) )?(passed|failed)$/;
-const NONE = /^(?:no (?:tests?|specs?) (?:were )?(?:found|ran|run|executed|to run)|(?:ran|running|executed) 0 tests)$/;
+const NONE =
+  /^(?:no (?:tests?|specs?) (?:were )?(?:found|ran|run|executed|to run)|(?:ran|running|executed|collected) 0 (?:tests|items))$/;
 /** All that may stand around the counts. Any other word makes it a sentence that happens to hold numbers. */
 const FILLER =
   /\b(?:tests?|results?|summary|finished|completed|ok|passed|failed|success|in|with|and|seconds?|m?s)\b|[^a-z]/g;
@@ -19,10 +19,8 @@ type Counts = Partial<Record<keyof typeof WORDS, number>>;
 
 function countsIn(line: string): Counts | null {
   if (NONE.test(line)) return { passed: 0 };
-  const [, part, total, which] = SHARE.exec(line) ?? [];
-  if (which) return { total: Number(total), failed: which === "failed" ? Number(part) : Number(total) - Number(part) };
-
-  if (line.replace(COUNT, "").replace(FILLER, "") !== "") return null;
+  // "92/100 passed" is a score, and may be a pass.
+  if (/\d(?:\/| of )\d/.test(line) || line.replace(COUNT, "").replace(FILLER, "") !== "") return null;
   const counts: Counts = {};
   for (const [, before, noun, label, after] of line.matchAll(COUNT)) {
     for (const key of ["total", "passed", "failed", "skipped"] as const) {
@@ -32,7 +30,7 @@ function countsIn(line: string): Counts | null {
   return counts.passed !== undefined || (counts.total !== undefined && counts.failed !== undefined) ? counts : null;
 }
 
-/** The closing line of a test runner that has no reader of its own: "12 examples, 1 failure", "37/40 passed". */
+/** The closing line of a test runner that has no reader of its own: "12 examples, 1 failure". */
 export const readTestSummary: Reader = (lines) => {
   const found = lines
     .filter((line) => line !== "")
@@ -44,5 +42,5 @@ export const readTestSummary: Reader = (lines) => {
   if (!counts) return null;
   const { total = 0, failed = 0, skipped = 0 } = counts;
   const passed = counts.passed ?? Math.max(0, total - failed - skipped);
-  return reading({ tool: "summary", kind: "tests", passed, failed: Math.max(0, failed), skipped });
+  return reading({ tool: "summary", kind: "tests", passed, failed, skipped });
 };

@@ -39,7 +39,7 @@ test("a runner that finds no tests is not a pass, unless that is allowed", async
   expect([code, run.verified]).toEqual([1, false]);
   expect(stderr).toContain("no tests ran");
   const allowed = await verify(["--check", `tests=${NODE_TEST}`, "--allow-empty"]);
-  expect([allowed.code, allowed.run.verified]).toEqual([0, false]);
+  expect([allowed.code, allowed.run.verified, allowed.run.findings]).toEqual([0, false, []]);
 });
 
 test("failures behind a pipe that exits 0 still fail", async () => {

@@ -8,6 +8,10 @@ test.each([2, 3, 5, 10])("gives one finding for a cycle of %i steps, however lon
   expect(historyOf(times(30, () => lap(length)))).toEqual(["stuck cycling"]);
 });
 
+test("confirms a long cycle as its third lap begins", () => {
+  expect(findingsOf(times(3, () => lap(10)))[0]?.raisedBy).toBe("e21");
+});
+
 test("sees a cycle across iterations", () => {
   expect(openAfter(times(4, (n) => [{ type: "iteration.started", n }, ...lap(3)]))).toEqual(["stuck cycling"]);
 });

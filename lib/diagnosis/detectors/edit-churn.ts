@@ -1,6 +1,6 @@
 import { tail } from "@/lib/protocol/text";
 import { distinct, since } from "../steps/history";
-import { GOOD_NEWS } from "../steps/output-lines";
+import { ACKNOWLEDGED, GOOD_NEWS } from "../steps/output-lines";
 import { code, type Detector, traced } from "../steps/trouble";
 
 const WARNING = { redoneEdits: 3, attempts: 4, untestedEdits: 12 };
@@ -10,6 +10,9 @@ const PROBE = /^\S{1,40} \S{0,200}(?:repro|debug|test|bug|issue|example|demo)[\w
 /** Any other script may be one too, if all the edits go to one file and there are many more of them. */
 const SCRIPT = /^(?:python[\d.]{0,5}|node|tsx|ruby|php|perl|Rscript|julia) \S{1,200}\.\w{1,4}\b/;
 const MORE_FOR_A_SCRIPT = 3;
+/** A script often ends with "Done" whatever it found. */
+const BAD_NEWS =
+  /(?<!\bno )\b(?:mismatch|incorrect|still (?:present|exists|broken)|(?:bug|issue) (?:is )?(?:reproduced|confirmed))\b|[✗❌]/i;
 
 /** An edit can be made again only if it was undone in between. */
 const backAndForth: Detector = ({ step, trace, recent, thresholds }) => {
@@ -44,10 +47,11 @@ const backAndForth: Detector = ({ step, trace, recent, thresholds }) => {
 /** A wrong answer need not be an error: a script can print it and exit 0. */
 const noEffect: Detector = ({ step, outcome, recent, thresholds }) => {
   if (!outcome || step.failure || step.silent || outcome.attempts < WARNING.attempts) return null;
-  if (GOOD_NEWS.test(tail(step.output, 400))) return null;
+  const said = tail(step.output, 400);
   const edits = recent.filter((other) => other.edited).slice(-WARNING.attempts);
   const isProbe = PROBE.test(step.action);
   if (!isProbe && !(SCRIPT.test(step.action) && distinct(edits, (edit) => edit.file) === 1)) return null;
+  if ((isProbe ? GOOD_NEWS : ACKNOWLEDGED).test(said) && !BAD_NEWS.test(said)) return null;
   const attempts = outcome.attempts - (isProbe ? 0 : MORE_FOR_A_SCRIPT);
   if (attempts < WARNING.attempts) return null;
   return {

@@ -63,7 +63,7 @@ export const inARut: Detector = ({ step, outcome, rut, thresholds }) => {
   return {
     signal: {
       reason: "same_failure",
-      cause: `rut ${rut.action} ${rut.since.id}`,
+      cause: `rut ${rut.action}`,
       level: "stuck",
       summary: circles
         ? `${rut.retreads} attempts in a row at ${check} have only brought back earlier failures. The latest: ${code(failure.test ?? failure.line)}.`

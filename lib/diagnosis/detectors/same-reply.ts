@@ -1,12 +1,12 @@
 import { clip } from "@/lib/protocol/text";
 import { distinct, since } from "../steps/history";
-import { GOOD_NEWS } from "../steps/output-lines";
+import { ACKNOWLEDGED } from "../steps/output-lines";
 import { code, type Detector, traced } from "../steps/trouble";
 
 const WARNING = 6;
 /** A shorter reply may be a plain answer, such as "200" for each of many links. */
 const TELLING_LENGTH = 60;
-const NEGATIVE = /\b(?:nothing|cannot|can't|don't|again|please)\b/i;
+const NEGATIVE = /\b(?:nothing(?! to )|cannot|can't|don't|again|please)\b/i;
 
 /** Whatever the agent tries, it gets one reply, though not one that reads as an error. */
 export const sameReply: Detector = ({ step, trace, recent, thresholds }) => {
@@ -15,7 +15,7 @@ export const sameReply: Detector = ({ step, trace, recent, thresholds }) => {
   if (spell.length < WARNING || distinct(spell, (each) => each.call) < 3) return null;
   const reply = clip(step.output.trim(), 400).replace(/\s+/g, " ");
   // Each item of a batch is acknowledged in the same words.
-  if (!NEGATIVE.test(reply) && (reply.length < TELLING_LENGTH || GOOD_NEWS.test(reply))) return null;
+  if (ACKNOWLEDGED.test(reply) || (reply.length < TELLING_LENGTH && !NEGATIVE.test(reply))) return null;
   return {
     signal: {
       reason: "repeating",

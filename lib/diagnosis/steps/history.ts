@@ -1,6 +1,7 @@
-import { clip } from "@/lib/protocol/text";
+import { clip, head } from "@/lib/protocol/text";
 import type { Moment } from "../signal";
 import { digest } from "./fingerprint";
+import { ACKNOWLEDGED } from "./output-lines";
 import type { Step } from "./step";
 
 /** Three laps of the longest cycle, and a little more. */
@@ -63,7 +64,9 @@ export function remember(recent: Trace[], step: Step, asked: boolean): Trace {
   };
   if (step.failure) trace.error = step.failure.gist;
   if (step.edited) trace.edited = true;
-  if (step.aside && !step.failure && trace.times === 1) trace.aside = true;
+  // Talk that only ever draws one prompt to get on with it is the loop itself.
+  const isProdded = /\bplease\b/i.test(head(step.output, 200)) && !ACKNOWLEDGED.test(head(step.output, 400));
+  if (step.aside && !step.failure && trace.times === 1 && !isProdded) trace.aside = true;
   if (step.foundNothing) trace.foundNothing = true;
   if (step.waiting === "polls" || step.waiting === "sleeps") trace.polls = true;
   if ((step.edited || step.failure) && step.path !== null) trace.file = digest(step.path);

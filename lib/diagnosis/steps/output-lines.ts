@@ -48,9 +48,15 @@ const FAILED_CHECK = anyOf([
   /^Found [1-9]\d{0,5} errors?\b|\berror TS\d|\bproblems? \([1-9]\d{0,5} error/,
 ]);
 
-/** Words of a pass, or of an acknowledgement. */
-export const GOOD_NEWS =
-  /\b(?:ok|pass(?:ed|es|ing)?|success\w{0,5}|correct(?:ly)?|works|done|fixed|built|compiled|wrote|written|saved|generated|created|updated|deleted|added|sent|accepted|queued|recorded|logged)\b|[✓✔✅]/i;
+export const GOOD_NEWS = /\b(?:ok|pass(?:ed|es|ing)?|success\w{0,5}|correct(?:ly)?|works|done|fixed)\b|[✓✔✅]/i;
+/** Words of a pass, or of a job carried out. */
+export const ACKNOWLEDGED = anyOf(
+  [
+    GOOD_NEWS,
+    /\b(?:built|compiled|wrote|written|saved|generated|created|updated|deleted|added|sent|accepted|queued|recorded|logged)\b/,
+  ],
+  "i",
+);
 
 /** A checking tool's own word that something failed. */
 export const showsFailedCheck = (lines: string[]): boolean =>

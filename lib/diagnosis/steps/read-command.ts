@@ -21,6 +21,7 @@ const PACKAGE_MANAGERS = words("npm pnpm yarn bun cargo uv poetry");
 
 export const WRITES_A_FILE =
   /\bopen\([^()\n]{1,200}, ?(?:mode=)?\\?['"][wa]|\.write_(?:text|bytes)\(|\bwriteFile(?:Sync)?\(/;
+const SCRIPT_FILE = /\.(?:py|[cm]?[jt]s|sh|rb|go|rs|c|cpp|java|php|sql)$/;
 const NOT_A_FILE = /^(?:&|\/dev\/|nul$)/i;
 const BY_PRODUCT =
   /\.(?:log|out|tmp|bak|pid|pyc)$|(?:^|\/)(?:node_modules|__pycache__|dist|coverage|\.\w{0,9}cache)(?:\/|$)|^(?:\.\/)?(?:build|target|\.next)\/?$/;
@@ -112,6 +113,10 @@ export function readCommand(command: string, nested = false): CommandShape {
     if (written !== undefined && !isReport) {
       shape.writes = true;
       shape.path = written ?? shape.path;
+    }
+    // Rewriting a scratch script leaves the work alone, but it is a new attempt and no mere look.
+    if (effect.does !== "run" && written === undefined && writesTo.some((path) => SCRIPT_FILE.test(path))) {
+      Object.assign(shape, { kind: "run", action: shape.action || "write" });
     }
     if (effect.does === "run") {
       // In `npm test && git commit`, the test is the point.

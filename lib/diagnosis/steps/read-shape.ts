@@ -22,7 +22,7 @@ const SEARCHES = /\b(?:search|websearch|grep|glob|find|lookup|query)\b/;
 const READS = /\b(?:read|view|open|cat|ls|list|get|show|fetch|webfetch|extract|scroll|goto|browse|visit|inspect)\b/;
 const SHELL = /\b(?:bash|sh|shell|powershell|terminal|exec|cmd|command)\b/;
 const RUNS =
-  /\b(?:run|execute|tests?|lint|build|check|eval|evaluate|compile|verify|python|ipython|pytest|code|repl|interpreter)\b/;
+  /\b(?:run|execute|tests?|lint|build|check|eval|evaluate|compile|verify|python|ipython|pytest|repl|interpreter)\b|^code$/;
 
 const PATCH = /^(?:\*\*\* Begin Patch|<{5,9} SEARCH|diff --git |@@ -\d)/m;
 const PATCHED_FILE = /^(?:\*\*\* (?:Update|Add|Delete) File: |\+\+\+ (?:b\/)?)(\S{1,300})/m;

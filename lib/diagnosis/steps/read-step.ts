@@ -31,6 +31,7 @@ function isEmptyHanded(shape: CallShape, lines: string[]): boolean {
   // A search made from a program, or by a tool whose name does not tell, is known by its reply alone.
   if (!shape.searches) return lines.length <= 6 && lines.some((line) => /\bno (?:search )?results found/i.test(line));
   if (lines.every(isExitCode)) return true;
+  if (shape.command?.endsWith(" --version")) return lines.some((line) => line.endsWith(" not found"));
   const isHit = (line: string) => /^(?:[\w./-]{1,200}:)?\d{1,7}:|^[\w./-]{1,200}\.\w{1,8}:/.test(line);
   return lines.length <= 5 && !lines.some(isHit) && lines.some((line) => NO_MATCH.test(line));
 }

@@ -5,6 +5,7 @@ const SLEEP = /(?:^|[\s;&])sleep (\d{1,6})(m?)/;
 const WAITS = /(?:^|[\s_])(?:sleep|wait|poll|watch)(?:$|[\s_])/i;
 const LOOKS = /(?:^|[\s_/])(?:tail|logs|stdin|healthz?|ping|checks|(?<!git )status|ps)(?:$|[\s_])|[a-z_]output$/i;
 const PROBES = /^(?:curl|wget|nc|gh|ssh|kubectl|pg_isready)\b/;
+const FETCHES_NEWS = /check|inbox|mail|messages|queue|events|notifications|updates/i;
 const SENDS = /send|post|create|submit|start|write|update/i;
 const STILL_GOING =
   /\b(?:pending|queued|in[ _-]progress|(?:still|is) running|waiting|processing|not (?:ready|yet)|no new)\b|(?:^|\W{2})running\b/i;
@@ -27,7 +28,7 @@ export function readWaiting(tool: string, shape: CallShape, lines: string[], fai
     if (!LOOKS.test(call) && !PROBES.test(shape.action)) return null;
     return stillGoing && LOOKS.test(call) ? "polls" : "probes";
   }
-  if (LOOKS.test(call)) return "polls";
+  if (LOOKS.test(call) || (FETCHES_NEWS.test(tool) && /^(?:\[\]|\{\}|null)$/.test(lines.join("")))) return "polls";
   return !shape.searches && !SENDS.test(call) && (stillGoing || (lines.length === 0 && shape.kind !== "run"))
     ? "polls"
     : null;

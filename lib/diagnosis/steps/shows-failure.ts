@@ -10,7 +10,7 @@ const REFUSAL = anyOf(
     PLAIN_REFUSAL,
     /(?:^|: )(?:\w{0,40}error|failure|failed|fatal|exception|denied|forbidden|unauthori[sz]ed)(?:[:!.]| (?:to|in|when|while|\w{1,12}ing)\b|$)/,
     /^(?:could not|cannot|can't|unable to|invalid|unknown (?:tool|command|action)|(?:permission|access) denied|incorrect|wrong)\b/,
-    /\b(?:not|n't) (?:been )?(?:granted|allowed|permitted)\b|\b(?:denied|rejected|blocked) by\b|\bfailed with\b/,
+    /(?:\bnot|n't) (?:been )?(?:granted|allowed|permitted)\b|\b(?:denied|rejected|blocked) by\b|\bfailed with\b/,
     /\b(?:does not exist|no such file|timed out|rate limit(?:ed| exceeded)|too many requests|an error occurred)\b/,
     /^(?:file|directory|path|page) \S{0,200} ?not found|^(?:HTTP\S{0,4} )?[45]\d\d [a-z]/,
   ],

@@ -12,7 +12,7 @@ const FRAME = anyOf(
     /^[[(]?(?:\w{1,12} ){0,2}(?:directory|cwd|open file|interpreter|wall time|token count|chunk id|pgid|pids?): /,
     /^(?:\(\w{1,30}\) )?(?:[\w.-]{1,40}@[\w.-]{1,64}:\S{0,200}|bash-[\d.]{0,6})[$#]$/,
     // What is left of a budget
-    /\b\d{1,9} (?:steps?|turns?|iterations?|tokens|messages) (?:left|remaining|used)\b/,
+    /\byou have \d{1,9} (?:steps?|turns?|iterations?|tokens) (?:left|remaining)\b|^\W{0,3}token usage: /,
   ],
   "i",
 );
