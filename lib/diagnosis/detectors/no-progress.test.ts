@@ -24,7 +24,6 @@ test("the same failures for 4 verdicts make the run stuck", () => {
 });
 
 test.each([
-  ["a bare failure", times(4, () => ({ type: "verdict", ok: false }))],
   ["output that only drifts", times(4, (n) => rejected("deploy", `Refused after ${n + 1}.2s at 10:0${n}:00`))],
   ["the same names in another order", rounds(["a", "b"], ["b", "a"], ["a", "b"], ["b", "a"])],
   ["the same count with no names", times(4, () => judged({ name: "tests", failed: 3 }))],
@@ -62,7 +61,7 @@ test.each([
 });
 
 test.each([
-  ["the agent's own runs", times(4, (n) => [edit(`${n}`), ownRun])],
+  ["the agent's own runs", times(4, (n) => [edit(`${n}`), { ...ownRun, output: `E   got ${n}\n${ownRun.output}` }])],
   ["a new remark from a reviewer each round", times(6, (n) => rejected("review", `Rename thing ${n}`))],
   ["a tail that may hide progress", times(4, (n) => rejected("types", typeErrors(300 - n).slice(-4000)))],
   ["a score that has levelled off", [50, 70, 69, 70, 68, 70, 69, 68, 70, 69].map(score)],

@@ -92,7 +92,7 @@ test("one command in two packages is two checks", () => {
 });
 
 test("a missing runner is forgotten once the agent finds another way", () => {
-  const { run } = replay([shell("pytest", "bash: pytest: command not found", 127), shell("./run-tests.sh", "fine", 0)]);
+  const { run } = replay([shell("npm test", "sh: 1: jest: not found", 127), shell("./run-tests.sh", "fine", 0)]);
   expect(run.findings).toMatchObject([{ reason: "broken_environment", open: false }]);
   expect(run.progress.summary).not.toContain("failing");
 });

@@ -15,7 +15,7 @@ export { readShape };
 
 /** Fields that a model rewords from call to call without changing what the call does. */
 const COMMENTARY =
-  /^(?:description|explanation|justification|reason|reasoning|thought|taskprogress|timeout|timeoutms|yieldtimems)$/;
+  /^(?:description|explanation|justification|reason|reasoning|taskprogress|timeout|timeoutms|yieldtimems)$/;
 const NO_MATCH = anyOf(
   [
     /\b(?:no|0|zero) (?:\w{1,12} )?(?:match|matches|results?|files?|hits|items|records|documents)\b/,

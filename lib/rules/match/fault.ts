@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { programOf } from "@/lib/diagnosis/progress/check-command";
+import { programOf } from "@/lib/diagnosis/steps/program-of";
 import { canonicalJson } from "@/lib/protocol/json";
 import type { MatchOf, RuleInput } from "@/lib/protocol/rules";
 import { MASK, maskSecrets } from "@/lib/protocol/secrets";

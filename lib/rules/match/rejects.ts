@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { programOf } from "@/lib/diagnosis/progress/check-command";
+import { programOf } from "@/lib/diagnosis/steps/program-of";
 import { canonicalJson, mapTexts } from "@/lib/protocol/json";
 import type { MatchOf, RuleMatch } from "@/lib/protocol/rules";
 import { MAX_PATH_CHARS, mayReach, reaches } from "./paths";
