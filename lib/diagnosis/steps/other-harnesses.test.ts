@@ -128,6 +128,7 @@ test.each([
 
 test.each([
   ["a pass", passes("pytest", "20 passed in 0.3s")],
+  ["a pass of the whole suite", passes("make test", "20 passed in 0.3s")],
   ["a failure not seen before", fails("pytest", pytestFailing(["c"]))],
 ])("failures that took turns clear with %s", (_name, step) => {
   expect(openAfter([...flipping, edits("a.py", "new"), step])).toEqual([]);

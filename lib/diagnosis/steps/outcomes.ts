@@ -99,6 +99,7 @@ function follow(ledger: Ledger, step: Step, trace: Trace, action: string): Outco
   const known = ledger.outcomes.find((outcome) => outcome.key === key);
   const edited = ledger.edits > ledger.rutEdits;
   ledger.rut = deepen(ledger.rut, { action, moment: step.moment, failure, edited, seenBefore: known !== undefined });
+  if (step.passedSuite) ledger.rut = null;
   if (ledger.rut?.action === action) ledger.rutEdits = ledger.edits;
   const outcome = known ?? begin(ledger, key, step);
   if (outcome.better > 0) {
