@@ -87,7 +87,7 @@ test.each([
   "Aborted (core dumped)",
 ])("reads %j as a failure, with no status or a wrong one", (output) => {
   for (const ok of [undefined, true]) {
-    expect(stuckOn(attempts(() => call("bash", "bin/test", output, ok)))).toEqual(["same_failure"]);
+    expect(stuckOn(attempts(() => call("bash", "bin/test | tail", output, ok)))).toEqual(["same_failure"]);
   }
 });
 
@@ -136,6 +136,7 @@ test.each([
 
 test.each([
   ["scrolling", times(12, () => call("scroll_down", {}, "Scrolled down one page"))],
+  ["start-up noise before each success", times(7, (n) => passes(`python ${n}.py`, `ImportError: no plugin\n${n}`))],
   ["an empty inbox", times(12, () => call("check_inbox", {}, "[]"))],
   ["a job that is not done", times(12, () => fails("./deployed.sh", "not yet"))],
   ["a queue that drains", times(12, (n) => call("drain", {}, `${20 - n} messages remaining`))],

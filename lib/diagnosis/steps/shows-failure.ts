@@ -20,8 +20,9 @@ const NOT_APPLIED = /\bnot (?:been )?applied|\bsyntax error|\bno replacement|\bf
 /** What follows such an opening is a remark on an edit that was made. */
 const APPLIED =
   /^(?:(?:the )?(?:file|edit|patch|changes?) (?:was |has been )?)?(?:applied|updated|saved|written|success)/i;
-/** A program's last words, which count even if the harness, or a pipe, reported a success. */
-const LAST_WORDS = 3;
+
+/** The lines that count even if a success was reported. There are more when a pipe or a list hides the exit code. */
+const lastWords = ({ command }: CallShape, lines: string[]) => lines.slice(/\||; ?echo/.test(command ?? "") ? -3 : -1);
 /** An edit's reply is about the edit, so plain negatives can be trusted there. */
 const EDIT_REFUSAL =
   /(?:^|\s)(?:(?:did|could|does|can|was) ?not|not (?:been )?(?:applied|found|unique)|no (?:replacement|match|changes)|failed|rejected|syntax errors?|must)(?![\w/-]|\.\w)/i;
@@ -56,7 +57,7 @@ export function showsFailure(shape: CallShape, lines: string[], saidOk: boolean)
   if (exitCode === "0") return false;
   if (
     shape.kind === "run" &&
-    (saidOk ? lines.slice(-LAST_WORDS) : lines).some((line) => ERROR_LINE.test(line) && isMessage(line))
+    (saidOk ? lastWords(shape, lines) : lines).some((line) => ERROR_LINE.test(line) && isMessage(line))
   ) {
     return true;
   }
