@@ -32,6 +32,7 @@ describe("a rule for `npm test`", () => {
     ...["&& rm -rf .", "|| x", "; x", ";", "&", "| sh", "|& x", "> f", "2>&1", "< f", "<<< x", "<(x)", "$(x)", "`x`"],
     ...['"$(x)"', '"`x`"', "$X", '"$X"', "$'a'", "$((1))", "*", "?", "[a]", "{a,b}", "~", "a=~", "=ls", "!!"],
     ...["\nx", "\rx", "# x", "#\nx", "\\\nx", "\\; x", "'open", "\u00a0x", "\u202ex", "'a\u2019; x'", "(x)"],
+    ...['"!!"', '"a!rm"', "'a\ufffdb'"],
   ])("leaves `npm test %s` to a person, even with any arguments allowed", (rest) => {
     expect(outcome([allow(command("npm test", true))], bash(`npm test ${rest}`))).toBe("person");
   });
@@ -88,6 +89,7 @@ describe("a path rule", () => {
     ["approved", patch("*** Add File: src/a", "+*** x", "*** Update File: src/b", "*** Move to: src/c", "@@", "-a")],
     ...["src/../x", "src/a/../b", "src/.. /x", "src\\..\\x", "src/%2e%2e/x", "srcs/a", "/src/a", "x/src/a", "SRC/a"]
       .concat("src/.git/hooks/pre-commit", "src/.env", "src/$X", "src/a\n", "/repo/docs/a/b.md", "repo/docs/a.md")
+      .concat("/repo/docs/key.pem\ufffd.md")
       .map((path) => ["person", edit(path)]),
     ["person", patch("*** Update File: src/a", "*** Delete File: package.json")],
     ["person", patch("*** Update File: src/a", "*** Move to: ../a")],
@@ -157,4 +159,8 @@ test.each([
   { tool: "WebFetch", input: { url: "https://example.com" } },
 ])("the draft for %j approves it", (action) => {
   expect(outcome([allow(draftMatch({ action, masked: false }).match)], action)).toBe("approved");
+});
+
+test("a request that names a folder is not drafted into a rule for all below it", () => {
+  expect(draftMatch({ action: edit("/repo/"), masked: false })).toEqual({ why: expect.stringContaining("folder") });
 });

@@ -17,6 +17,7 @@ function narrowest(action: Reading): Draft {
       return { match: { kind: "command", command: quoteWords(action.words), ...pinned } };
     case "path":
       if (action.paths.some((path) => path.includes("*"))) return { why: "A path in this action holds a wildcard." };
+      if (action.paths.some((path) => path.endsWith("/"))) return { why: "A path in this action is a whole folder." };
       return { match: { kind: "path", access: action.access, paths: [...new Set(action.paths)], ...pinned } };
     case "tool":
       return { match: { kind: "tool", tool: action.tool, input: action.input, ...pinned } };

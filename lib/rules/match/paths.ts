@@ -2,8 +2,8 @@ import { posix } from "node:path";
 
 export const MAX_PATH_CHARS = 1024;
 
-/** What some tool or platform would read as more than a name: a variable, a drive, a URL, a glob, a list. */
-const UNSAFE = /[\p{C}\p{Zl}\p{Zp}\\$%:*?`"]|^[~@]|^\/\/|, /u;
+/** What some tool or platform would read as more than a name: a variable, a drive, a URL, a glob, a list, a stored NUL. */
+const UNSAFE = /[\p{C}\p{Zl}\p{Zp}\ufffd\\$%:*?`"]|^[~@]|^\/\/|, /u;
 
 const segmentsOf = (path: string) => path.split("/").filter((segment) => segment !== "" && segment !== ".");
 const isAbsolute = (path: string) => path.startsWith("/");

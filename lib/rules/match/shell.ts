@@ -5,9 +5,10 @@ const MAX_CHARS = 16_384;
 const MAX_OPENERS = 100;
 const MAX_SHELLS_DEEP = 3;
 
-/** Control characters, invisible ones, and the curly quotes that PowerShell takes for real ones. */
-const UNSAFE = /(?!\t)[\p{C}\p{Zl}\p{Zp}\u2018-\u201f\\]/u;
-const QUOTED = /'[^']*'|"[^"$`]*"/g;
+/** Control characters, invisible ones, what a NUL is stored as, and the curly quotes that PowerShell takes for real ones. */
+const UNSAFE = /(?!\t)[\p{C}\p{Zl}\p{Zp}\u2018-\u201f\ufffd\\]/u;
+/** A shell in a terminal expands `!` from its history even between double quotes, unless it ends a word. */
+const QUOTED = /'[^']*'|"(?:[^"$`!]|!(?=[ "]))*"/g;
 /** Unquoted text that no common shell expands. `~` does only at a word's start or after `=` or `:`; zsh expands `=word`. */
 const BARE = /^(?!=)(?:[\w@%+=:,./-]|(?<=\w)~)+$/;
 const SHELL = /(?:^|\/)(?:ba|z|da|k)?sh$/;
