@@ -29,7 +29,7 @@ export function LapseCard({ lapse, mayDismiss }: { lapse: Lapse; mayDismiss: boo
             See the schedule
           </ButtonLink>
         )}
-        {lapse.runIds.slice(0, MOST_LINKS).map((id, index) => (
+        {[...new Set(lapse.runIds)].slice(0, MOST_LINKS).map((id, index) => (
           <ButtonLink key={id} variant="quiet" href={`/runs/${id}`}>
             Run {index + 1}
           </ButtonLink>

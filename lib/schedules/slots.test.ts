@@ -13,6 +13,7 @@ function slots(cron, from, count) {
 test.each([
   ["follows the zone into summer time", "0 9 * * *", "2027-03-27T00:00Z", ["03-27T08:00", "03-28T07:00"]],
   ["expects a repeated hour's start once", "30 2 * * *", "2027-10-30T12:00Z", ["10-31T00:30", "11-01T01:30"]],
+  ["expects nothing at a time that the clock skips", "30 2 * * *", "2027-03-27T00:00Z", ["03-27T01:30", "03-29T00:30"]],
   ["skips the weekend", "0 9 * * 1-5", "2027-01-01T00:00Z", ["01-01T08:00", "01-04T08:00"]],
 ])("%s", (_name, cron, from, expected) => {
   expect(slots(cron, from, 2).map(({ dueAt }) => dueAt.toISOString().slice(5, 16))).toEqual(expected);

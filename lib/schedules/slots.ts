@@ -20,7 +20,9 @@ const earlyMs = (gapMs: number) => Math.min(EARLY_MS, gapMs / 4);
 /** The first start after a moment. Its window never overlaps a neighbour's, so one run meets one start. */
 export function slotAfter(timing: Timing, after: Date): Slot {
   const cron = cronOf(timing);
-  const [dueAt, next] = cron.nextRuns(2, after);
+  // Schedulers disagree on a time that the clock skips for summer: some start late, and some not at all.
+  const upcoming = cron.nextRuns(3, after);
+  const [dueAt, next] = upcoming[0] && cron.match(upcoming[0]) ? upcoming : upcoming.slice(1);
   if (!dueAt || !next) throw new RangeError("it does not recur");
   const due = dueAt.getTime();
   const [previous] = cron.previousRuns(1, dueAt);

@@ -1,7 +1,8 @@
-import { and, eq, gte, sql } from "drizzle-orm";
+import { and, eq, gte, inArray, sql } from "drizzle-orm";
 import { alias } from "drizzle-orm/pg-core";
 import type { Db } from "@/db/database";
-import { runs } from "@/db/schema/runs";
+import { runLog, runs } from "@/db/schema/runs";
+import { amongIds } from "@/db/sql";
 
 const parents = alias(runs, "parent");
 
@@ -12,7 +13,22 @@ export interface Start {
   failedAt: number | null;
 }
 
-/** The task's runs that started since a moment, oldest first. A run's own attempts and imported runs are not starts. */
+/** A job that always gives the same key reopens one run. A `run.started` with no end before it only updates fields. */
+async function restartsOf(from: Db, runIds: string[]): Promise<Start[]> {
+  const marks = await from
+    .select({ runId: runLog.runId, at: runLog.at, type: runLog.type, outcome: sql`${runLog.body} ->> 'outcome'` })
+    .from(runLog)
+    .where(and(amongIds(runLog.runId, runIds), inArray(runLog.type, ["run.started", "run.finished", "run.closed"])))
+    .orderBy(runLog.runId, runLog.at, runLog.seq, runLog.n);
+  return marks.flatMap(({ runId, at, type }, index) => {
+    const before = marks[index - 1];
+    if (type !== "run.started" || before?.runId !== runId || before.type === "run.started") return [];
+    const end = marks.find((mark, place) => place > index && mark.runId === runId && mark.type !== "run.started");
+    return [{ runId, at, failedAt: end && end.outcome !== "succeeded" ? end.at : null }];
+  });
+}
+
+/** The task's starts since a moment, oldest first. A run's own attempts and imported runs are not starts. */
 export async function startsSince(from: Db, of: { projectId: string; task: string }, since: Date): Promise<Start[]> {
   const rows = await from
     .select({ runId: runs.id, summary: runs.summary })
@@ -26,12 +42,13 @@ export async function startsSince(from: Db, of: { projectId: string; task: strin
         sql`${runs.summary} ->> 'task' = ${of.task} and ${parents.summary} ->> 'task' is distinct from ${of.task}`,
       ),
     );
-  return rows
-    .map(({ runId, summary }) => ({
-      runId,
-      at: Date.parse(summary?.startedAt ?? ""),
-      failedAt: summary?.finishedAt && summary.outcome !== "succeeded" ? Date.parse(summary.finishedAt) : null,
-    }))
+  const firsts = rows.map(({ runId, summary }) => ({
+    runId,
+    at: Date.parse(summary?.startedAt ?? ""),
+    failedAt: summary?.finishedAt && summary.outcome !== "succeeded" ? Date.parse(summary.finishedAt) : null,
+  }));
+  const older = firsts.filter(({ at }) => at < since.getTime()).map(({ runId }) => runId);
+  return [...firsts, ...(await restartsOf(from, older))]
     .filter(({ at }) => at >= since.getTime())
     .sort((a, b) => a.at - b.at);
 }

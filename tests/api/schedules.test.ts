@@ -37,12 +37,13 @@ test("a missed and a doubled start are raised, a streak is one lapse, and downti
     await judgedUpTo(due);
   }
   await api.owner.post("schedules", { ...nightly("probe"), cron: "* * * * *" });
-  for (const task of ["absent", "fine", "twice"]) await api.owner.post("schedules", nightly(task));
+  for (const task of ["absent", "fine", "same-key", "twice"]) await api.owner.post("schedules", nightly(task));
 
   await liveThrough(THREE_IN_BERLIN, {
     a: { task: "fine" },
     attempt: { task: "fine", parent: "a" },
     imported: { task: "absent", source: "import" },
+    nightly: { task: "same-key" },
     b: { task: "twice" },
     c: { task: "twice" },
   });
@@ -53,7 +54,13 @@ test("a missed and a doubled start are raised, a streak is one lapse, and downti
     [],
   ]);
 
-  await liveThrough(THREE_IN_BERLIN + DAY, { d: { task: "fine" }, e: { task: "twice" } });
+  await api.send("nightly", { type: "run.finished", outcome: "succeeded" });
+  await liveThrough(THREE_IN_BERLIN + DAY, {
+    a: { title: "An update of yesterday's run" },
+    d: { task: "fine" },
+    e: { task: "twice" },
+    nightly: { task: "same-key" },
+  });
   expect(await open()).toMatchObject([{ id: missed.id, count: 2 }]);
   if (server.databaseUrl) {
     const news = await withSql(
