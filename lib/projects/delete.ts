@@ -1,6 +1,8 @@
 import { setImmediate as yieldToOthers } from "node:timers/promises";
-import { eq } from "drizzle-orm";
+import { eq, sql } from "drizzle-orm";
 import { projects, tokens } from "@/db/schema/access";
+import { auditDetails, auditEntries } from "@/db/schema/audit";
+import { rules } from "@/db/schema/rules";
 import { runs } from "@/db/schema/runs";
 import { type Tx, transact } from "@/db/transact";
 import type { Person } from "@/lib/access/caller";
@@ -8,6 +10,11 @@ import { endTokens } from "@/lib/access/tokens";
 import { recordAudit } from "@/lib/audit/record";
 import { eraseRuns } from "@/lib/retention/erase-runs";
 import { firstSlice, SLICE_RUNS } from "@/lib/retention/slice";
+
+/** A rule's entries quote the action that it was drafted from. */
+const aboutRulesOf = (projectId: string) =>
+  sql`${auditDetails.seq} = any(array(select seq from ${auditEntries}
+        where subject in (select id::text from ${rules} where project_id = ${projectId})))`;
 
 /** Deletes some of the project's runs and, with the last of them, the project. */
 async function deleteSlice(tx: Tx, owner: Person, name: string) {
@@ -21,8 +28,8 @@ async function deleteSlice(tx: Tx, owner: Person, name: string) {
     .where(eq(runs.projectId, project.id))
     .limit(SLICE_RUNS + 1);
   const slice = firstSlice(left).map(({ id }) => id);
-  const gone = await eraseRuns(tx, slice);
   const done = slice.length === left.length;
+  const gone = await eraseRuns(tx, slice, done ? aboutRulesOf(project.id) : undefined);
   if (done) await tx.delete(projects).where(eq(projects.id, project.id));
   const detail = { project: name, revokedTokens, ...gone };
   await recordAudit(tx, {

@@ -44,8 +44,9 @@ export async function createRule(person: Person, input: RuleInput): Promise<{ cr
 
     tx.announce(CHANGED);
     if (!twin) {
-      const detail = { project: rule.project, run: input.run, name, outcome, match, expiresAt: rule.expiresAt };
-      await recordAudit(tx, { action: "rule.created", actor: person, subject: rule.id, detail });
+      const { project, note, expiresAt } = rule;
+      const detail = { project, run: input.run, name, outcome, match, note, expiresAt };
+      await recordAudit(tx, { action: "rule.created", actor: person, subject: rule.id, runId: rule.run?.id, detail });
     }
     if (ruled) await recordAudit(tx, ruled.audit);
     return { created: !twin, rule, ruled };

@@ -21,7 +21,7 @@ export async function revokeRule(person: Person, id: string): Promise<Rule | nul
     if (revoked && rule) {
       tx.announce(CHANGED);
       const detail = { project: rule.project, name: rule.name, answered: rule.answered };
-      await recordAudit(tx, { action: "rule.revoked", actor: person, subject: id, detail });
+      await recordAudit(tx, { action: "rule.revoked", actor: person, subject: id, runId: rule.run?.id, detail });
     }
     return rule;
   });

@@ -1,10 +1,12 @@
+import { randomBytes } from "node:crypto";
 import { expect, onTestFinished, test } from "vitest";
 import { apiOf, uniqueKey } from "../support/api";
 import { auditOf, exportOf, verifyText } from "../support/audit";
 import { addProject } from "../support/people";
+import { withSql } from "../support/postgres";
 import { until } from "../support/process";
 import { OWNER } from "../support/server";
-import { api, startOwnServer } from "../support/shared";
+import { api, shared, startOwnServer } from "../support/shared";
 
 const { url, owner } = api;
 const many = (count: number, fields: object = {}) =>
@@ -55,6 +57,58 @@ test("a deleted project takes its runs and tokens along, and frees its name", as
   expect(exported).not.toContain(secret);
   expect(verifyText(exported).code).toBe(0);
 });
+
+/** Walks the schema, so that a table added later is searched too. */
+const tablesHolding = (text: string) =>
+  withSql(shared.databaseUrl, async (sql) => {
+    const holding = [];
+    for (const { tablename } of await sql`select tablename from pg_tables where schemaname = 'loopwatch'`) {
+      const rows = await sql`select from loopwatch.${sql(tablename)} as row where strpos(row::text, ${text}) > 0`;
+      if (rows.length > 0) holding.push(tablename);
+    }
+    return holding;
+  });
+
+/** Its outermost span never comes, as when the agent crashed. */
+function traceOf(run: string | null, traceId: string, prompt: string) {
+  const attributes = Object.entries({
+    "openinference.span.kind": "AGENT",
+    "input.value": prompt,
+    ...(run && { "loopwatch.run": run }),
+  }).map(([key, stringValue]) => ({ key, value: { stringValue } }));
+  const times = { startTimeUnixNano: `${Date.now() - 1000}000000`, endTimeUnixNano: `${Date.now()}000000` };
+  const ids = { traceId, spanId: (run ? "a" : "b").repeat(16), parentSpanId: "c".repeat(16) };
+  const span = { ...ids, name: prompt, ...times, attributes };
+  return { resourceSpans: [{ scopeSpans: [{ spans: [span] }] }] };
+}
+
+test.runIf(shared.databaseUrl).each(["run", "project"])(
+  "no table keeps an agent's words once its %s is deleted",
+  async (what) => {
+    const project = await addProject(url);
+    const [words, traceId] = [uniqueKey("words"), randomBytes(16).toString("hex")];
+    const json = { "content-type": "application/json" };
+    await project.agent.post("/v1/traces", traceOf(null, traceId, words), json);
+    await project.direct(traceId, { kind: "steer", text: words });
+    await project.agent.post("/v1/traces", traceOf("run", traceId, words), json);
+    const match = { kind: "command", command: `echo ${words}` };
+    const scope = { project: project.project, run: what === "run" ? "run" : undefined };
+    const rule = (await owner.post("rules", { ...scope, outcome: "approved", match })).body;
+    const { runId } = await project.ask("run", { action: { tool: "Bash", input: match.command } });
+    await owner.delete(`rules/${rule.id}`);
+    await project.send(
+      "run",
+      { type: "verdict", ok: false, failures: [{ name: words, output: words }] },
+      { type: "run.finished", outcome: "failed", summary: words },
+    );
+    expect(await project.run(traceId)).toBeUndefined();
+    expect(await tablesHolding(words)).toEqual(expect.arrayContaining(["audit_details", "run_log", "traces"]));
+
+    await owner.delete(what === "run" ? `runs/${runId}` : `projects/${project.project}`);
+    expect(await tablesHolding(words)).toEqual([]);
+    expect(verifyText(await exportOf(url)).code).toBe(0);
+  },
+);
 
 test("retention deletes only what is old, settled, and in a project that asked for it", async () => {
   const server = await startOwnServer();
