@@ -26,11 +26,23 @@ function readLine(text: string): Line {
   return data && hidesNothing ? { kind: "entry", entry: data } : { kind: "bad_entry" };
 }
 
-/** The lines of an export, one at a time. A BOM, CRLF and blank lines change nothing. */
+const UTF16_BY_BOM: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
+
+/** Windows PowerShell's `>` saves UTF-16. */
+async function* readText(file: string): AsyncGenerator<string> {
+  let decoder: TextDecoder | undefined;
+  for await (const chunk of fs.createReadStream(file)) {
+    decoder ??= new TextDecoder(UTF16_BY_BOM[chunk.toString("hex", 0, 2)] ?? "utf-8");
+    yield decoder.decode(chunk, { stream: true });
+  }
+  yield decoder?.decode() ?? "";
+}
+
+/** The lines of an export, one at a time. A BOM, the kind of line end and blank lines change nothing. */
 export async function* readLines(file: string): AsyncGenerator<Line> {
   let unfinished = "";
-  for await (const chunk of fs.createReadStream(file, "utf8")) {
-    const texts = String(chunk).split("\n");
+  for await (const chunk of readText(file)) {
+    const texts = chunk.split(/[\r\n]/);
     texts[0] = unfinished + texts[0];
     unfinished = texts.pop() ?? "";
     for (const text of texts) if (text.trim()) yield readLine(text.trim());

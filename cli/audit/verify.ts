@@ -29,6 +29,14 @@ async function whyAbsent(seq: number, rest: AsyncIterable<Line>): Promise<string
   return `Entry ${seq} was removed.`;
 }
 
+/** Reads on, to tell a damaged first entry from some other file, such as a saved error reply. */
+async function whyNoStart(rest: AsyncIterable<Line>): Promise<string> {
+  for await (const { kind } of rest) {
+    if (kind === "entry" || kind === "head") return "Entry 1 was changed: it does not have the form of one.";
+  }
+  return "No line is an entry, and the signed head is missing. Give the export as it was downloaded, one entry a line.";
+}
+
 async function faultOf(entry: ExportedEntry, chain: Chain, rest: AsyncIterable<Line>): Promise<string | null> {
   const seq = chain.entries + 1;
   if (entryHash(entry) !== entry.hash) return `Entry ${seq} was changed: it does not match its hash.`;
@@ -90,6 +98,8 @@ export async function verifyExport(lines: AsyncGenerator<Line>, pins: Pins): Pro
       return { kind: "intact", head, erased: chain.erased };
     } else if (line.kind === "bad_head") {
       return broken("The head was changed: it does not have the form of one.");
+    } else if (chain.entries === 0) {
+      return broken(await whyNoStart(lines));
     } else if (line.kind === "bad_entry" || !(await lines.next()).done) {
       return broken(`Entry ${chain.entries + 1} was changed: it does not have the form of one.`);
     }

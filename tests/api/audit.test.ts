@@ -48,6 +48,16 @@ test("an export reads as it is, and verifies with no server", () => {
 });
 
 test.each([
+  ["UTF-16", () => Buffer.from(`\uFEFF${lines.join("\r\n")}`, "utf16le")],
+  ["big-endian UTF-16", () => Buffer.from(`\uFEFF${lines.join("\n")}`, "utf16le").swap16()],
+  ["lines that end in CR", () => lines.join("\r")],
+])("an export saved as %s verifies", (_name, saved) => {
+  expect(verifyText(saved()).code).toBe(0);
+});
+
+test.each([
+  ["a saved error reply", () => ['{"code":"unauthorized"}'], "No line is an entry"],
+  ["a mangled first line", () => edit(1, (one) => one.slice(1)), "Entry 1 was changed"],
   ["a changed entry", () => set(3, { actor: "server" }), "Entry 3 was changed"],
   ["a changed number", () => set(3, { seq: 9 }), "Entry 3 was changed"],
   ["a changed entry with a new hash", () => rehashed(3), "Entry 3 was changed"],

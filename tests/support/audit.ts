@@ -7,7 +7,7 @@ import { CLI, isolatedEnv, removeFolder, tempFolder } from "./process";
 export const exportOf = async (url: string) => (await apiOf(url).owner.get("audit/export")).text;
 
 /** Runs `loopwatch audit verify` on this text, knowing of no server. */
-export function verifyText(text: string, ...flags: string[]) {
+export function verifyText(text: string | Buffer, ...flags: string[]) {
   const home = tempFolder("audit");
   const file = path.join(home, "audit.jsonl");
   fs.writeFileSync(file, text);
