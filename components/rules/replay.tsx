@@ -6,10 +6,15 @@ import { formatHours } from "@/lib/protocol/insights";
 import type { RulePreview } from "@/lib/protocol/rules";
 import { clip, plural } from "@/lib/protocol/text";
 
-function Differences({ different, differentCount }: RulePreview) {
-  if (differentCount === 0) return <p className="text-muted text-sm">Nobody answered any of them differently.</p>;
+function Differences({ different, differentCount, withdrawn }: RulePreview) {
+  if (differentCount === 0) {
+    return withdrawn > 0 ? null : <p className="text-muted text-sm">Nobody answered any of them differently.</p>;
+  }
   return (
-    <Notice tone="warn" title={`A person answered ${differentCount} of them differently`}>
+    <Notice
+      tone="warn"
+      title={`${differentCount} of them ${differentCount === 1 ? "was" : "were"} answered differently`}
+    >
       {different.map(({ id, by, did, action, at, note }) => (
         <Link key={id} href={`/requests/${id}`} prefetch={false} className="block min-h-11 py-1 hover:underline">
           {by} {did}{" "}
@@ -26,7 +31,8 @@ function Differences({ different, differentCount }: RulePreview) {
 
 /** What a rule would have done to past requests. */
 export function Replay({ preview }: { preview: RulePreview }) {
-  const { answered, examined, savedMs, actions, overruled } = preview;
+  const { answered, examined, savedMs, actions, overruled, withdrawn } = preview;
+  const unlisted = actions.reduce((left, { count }) => left - count, answered);
   return (
     <>
       <p className="font-semibold">
@@ -44,9 +50,15 @@ export function Replay({ preview }: { preview: RulePreview }) {
               <span className="whitespace-nowrap text-muted tabular-nums">× {count}</span>
             </li>
           ))}
+          {unlisted > 0 && <li className="text-muted">and {plural(unlisted, "request")} for other actions</li>}
         </ul>
       )}
       {answered > 0 && <Differences {...preview} />}
+      {withdrawn > 0 && (
+        <p className="text-muted text-sm">
+          The agent withdrew {withdrawn} of them. If someone answered at the terminal, Loopwatch does not know how.
+        </p>
+      )}
       {overruled > 0 && <Notice tone="muted" title={`A reject rule comes first for ${plural(overruled, "request")}`} />}
     </>
   );

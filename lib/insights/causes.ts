@@ -81,8 +81,10 @@ async function cureFor(ids: string[], projectId: string): Promise<Partial<Cause>
 const msOf = (spans: RunSpan[]) => spans.reduce((sum, { from, to }) => sum + to - from, 0);
 const isLost = (span: RunSpan): span is Lost => ["waitingMs", "loopingMs", "blockedMs"].includes(span.part);
 
-/** What the time that was lost went to, costliest first. */
-export async function causesOf(spans: RunSpan[]): Promise<Cause[]> {
+export type Wait = Pick<Cause, "label" | "ms">;
+
+/** What the time that was lost went to, costliest first, and the longest wait with its projects taken together. */
+export async function causesOf(spans: RunSpan[]): Promise<{ causes: Cause[]; longestWait?: Wait }> {
   const lost = spans.filter(isLost);
   const asked = await readRequests([...new Set(lost.flatMap(({ request }) => request ?? []))]);
   const owners = await db()
@@ -132,5 +134,9 @@ export async function causesOf(spans: RunSpan[]): Promise<Cause[]> {
         ))),
     });
   }
-  return causes;
+  const waits = labelled.filter(({ part }) => part === "waitingMs");
+  const [longestWait] = [...groupBy(waits, ({ label }) => label)]
+    .map(([label, all]) => ({ label, ms: msOf(all) }))
+    .sort((a, b) => b.ms - a.ms);
+  return { causes, longestWait };
 }

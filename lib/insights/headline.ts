@@ -1,17 +1,17 @@
-import { type Cause, formatHours } from "@/lib/protocol/insights";
+import { formatHours } from "@/lib/protocol/insights";
 import type { TimeSpent } from "@/lib/protocol/runs";
+import type { Wait } from "./causes";
 
 function periodName(days: number): string {
   if (days === 7) return "this week";
   return days === 1 ? "in the last 24 hours" : `in the last ${days} days`;
 }
 
-export function headline(time: TimeSpent, causes: Cause[], days: number): string {
+export function headline(time: TimeSpent, top: Wait | undefined, days: number): string {
   const when = periodName(days);
   if (time.totalMs === 0) return `No run has reported any time ${when}.`;
   const worked = time.workingMs > 0 ? `worked ${formatHours(time.workingMs)}` : "reported no work";
   const waited = time.waitingMs > 0 ? `waited ${formatHours(time.waitingMs)}` : "no wait for a person was reported";
-  const top = causes.find(({ part }) => part === "waitingMs");
   const share = top && (top.ms === time.waitingMs ? "all" : formatHours(top.ms));
   const first = `Agents ${worked} and ${waited} ${when}${top ? `; ${share} of that was ${top.label}` : ""}.`;
   const mostlyUnknown = time.unknownMs > time.workingMs + time.waitingMs;

@@ -53,10 +53,11 @@ function savedMs(past: Past[], lines: Map<string, string[]>): number {
 
 function differences(answered: Past[], outcome: RuleInput["outcome"]): RulePreview["different"] {
   return answered.flatMap(({ id, action, createdAt, decision }) => {
-    if (decision?.by.kind !== "person" || decision.outcome === "answered") return [];
+    if (!decision || decision.outcome === "answered") return [];
     const did = decision.input === undefined ? decision.outcome : "edited";
-    const { by, note = null } = decision;
-    return did === outcome ? [] : [{ id, action: action ?? "", at: createdAt.toISOString(), by: by.name, did, note }];
+    const { note = null } = decision;
+    const by = decision.by.kind === "rule" ? `The rule “${decision.by.name}”` : decision.by.name;
+    return did === outcome ? [] : [{ id, action: action ?? "", at: createdAt.toISOString(), by, did, note }];
   });
 }
 
@@ -106,6 +107,7 @@ export async function previewRule(input: RuleInput): Promise<RulePreview> {
       .map(([action, all]) => ({ action, count: all.length }))
       .sort((a, b) => b.count - a.count)
       .slice(0, SHOWN),
+    withdrawn: answered.filter(({ status }) => status === "withdrawn").length,
     differentCount: different.length,
     different: different.slice(0, SHOWN),
     answersRequest:

@@ -26,11 +26,11 @@ export async function readInsights({ project, days }: InsightsQuery): Promise<In
   const period = { from: new Date(to.getTime() - days * 86_400_000), to, where };
   const spans = await spansOf(period);
   const time = timeWithin(spans);
-  const causes = await causesOf(spans);
+  const { causes, longestWait } = await causesOf(spans);
   return {
     from: period.from.toISOString(),
     to: to.toISOString(),
-    summary: headline(time, causes, days),
+    summary: headline(time, longestWait, days),
     time: time.totalMs > 0 ? time : null,
     timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone,
     buckets: bucketsOf(spans, period, days === 1 ? "hour" : "day"),

@@ -73,7 +73,7 @@ const DEEDS: Record<string, (detail: JsonObject) => string> = {
 function plainDeed(action: string, detail: JsonObject): string {
   if (action === "run.finished") return "recorded the end of a run";
   const [noun = "", verb = "changed"] = action.replaceAll("_", " ").split(".");
-  const called = quoted(detail, "name", "title");
+  const called = quoted(detail, "name", "title", "task");
   return `${verb} ${called ? `the ${noun} ${called}` : withArticle(noun)}`;
 }
 

@@ -68,7 +68,7 @@ export type SavedRule = z.infer<typeof savedRule>;
 const replayed = z.object({ id: z.string(), action: z.string(), at: timestamp });
 
 export const rulePreview = z.object({
-  /** Past approvals that were replayed, and the date from which they are complete. */
+  /** Past requests that were replayed, and the date from which they are complete. */
   examined: z.number(),
   since: timestamp,
   answered: z.number(),
@@ -77,8 +77,10 @@ export const rulePreview = z.object({
   overruled: z.number(),
   /** The distinct actions that it would have answered, commonest first. */
   actions: z.array(z.object({ action: z.string(), count: z.number() })),
+  /** Of those answered: withdrawn with no decision here, so a person may have said no somewhere else. */
+  withdrawn: z.number(),
   differentCount: z.number(),
-  /** The latest of those that a person answered differently. */
+  /** The latest of those that a person, or another rule, answered differently. */
   different: z.array(
     replayed.extend({ by: z.string(), did: z.enum(["approved", "edited", "rejected"]), note: z.string().nullable() }),
   ),

@@ -25,7 +25,7 @@ const NOT_OPERATIONS = ["/api/auth/{...nextauth}", "/api/{...unknown}"];
 const AGENTS = [
   /^POST \/api\/v1\/(events|requests)$/,
   /^(GET|DELETE) \/api\/v1\/requests\/\{id\}$/,
-  /^GET \/api\/v1\/(runs|runs\/\{id\}|directives)$/,
+  /^GET \/api\/v1\/(runs|runs\/\{id\}(\/limits)?|directives)$/,
   /^(GET|POST) \/api\/v1\/host$/,
   /^(POST|DELETE) \/api\/v1\/demo$/,
   /^POST \/v1\/(traces|logs|metrics)$/,

@@ -1,7 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { insights } from "@/lib/protocol/insights";
 import { addProject } from "../support/people";
-import { shared } from "../support/shared";
+import { shared, startOwnServer } from "../support/shared";
 
 const HOUR = 3_600_000;
 const now = Date.now();
@@ -46,6 +46,17 @@ test("the parts sum to the whole, a child shares its parent's clock, and the per
   );
   expect(week.causes.map(({ label, ms }) => [label, ms / HOUR]).at(-1)).toEqual(["rate limits", 2]);
   expect((await api.read(1)).summary).toContain("worked 4 h and waited 4 h in the last 24 hours");
+});
+
+test("the sentence adds up a cause that several projects share", async () => {
+  const server = await startOwnServer();
+  onTestFinished(server.dispose);
+  const [one, other] = [await addProject(server.url), await addProject(server.url)];
+  await one.send("a", started(9), ago(9, "run.idle", { reason: "needs_person" }), finished(6));
+  await other.send("b", started(9), ago(9, "run.idle", { reason: "needs_person" }), finished(7));
+  await other.send("c", started(9, { unattended: true }), ago(9, "run.idle", { reason: "unexplained" }), finished(5));
+  const { summary } = (await one.owner.get("insights")).body;
+  expect(summary).toContain("waited 9 h this week; 5 h of that was waiting for a reply.");
 });
 
 test("a wait that is still going on counts, and offers a rule until one answers it", async () => {

@@ -131,6 +131,19 @@ test("the replay counts overlapping waits once, names differing answers, and sav
   expect(await api.outcome("run", "npm install")).toBe("person");
 });
 
+test("the replay owns up to answers that it cannot see, and to those of another rule", async () => {
+  const api = await aProject();
+  await api.agent.delete(`requests/${(await api.ask("run", bash("git push"))).id}`);
+  await api.save("git status");
+  await api.ask("run", bash("git status"));
+  const { body } = await api.owner.post("rules/preview", api.rule("git", { outcome: "rejected" }, true));
+  expect(body).toMatchObject({
+    answered: 2,
+    withdrawn: 1,
+    different: [{ by: "The rule “Allow git status”", did: "approved" }],
+  });
+});
+
 test("only a reviewer makes a rule, and a bad one is refused with its cause", async () => {
   const api = await aProject();
   const [viewer, reviewer] = [await addPerson(server.url, "viewer"), await addPerson(server.url, "reviewer")];
