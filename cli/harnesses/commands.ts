@@ -21,6 +21,7 @@ export function registerHarnessCommands(program: Command): void {
     .option("--url <url>", "the server, when it is on another machine")
     .option("--token <token>", "one of that server's agent tokens")
     .option("--gate", "gemini: put every command and edit to a person, for use with --approval-mode yolo")
+    .option("--no-gate", "gemini: take the gate out again")
     .action(connect);
   program
     .command("disconnect")

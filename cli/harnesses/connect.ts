@@ -10,7 +10,7 @@ import { changeSettings, readSettings, repositoryRoot, SETUPS } from "./settings
 type Flags = Partial<Connection> & { here?: boolean; gate?: boolean };
 
 /** Remembers which files `connect` made, so that `disconnect` deletes those and no others. */
-const filesMade = (file: string) => new Memory<{ created: true }>(`settings ${file}`);
+const filesMade = (file: string) => new Memory<{ created: true }>(file, "settings");
 
 /** Hooks can be in place before there is a server, so trouble with the usual one is only a warning. */
 async function checkUsualServer(): Promise<void> {
@@ -31,11 +31,13 @@ async function useServer(given: Partial<Connection>): Promise<void> {
   if (reply.kind === "unreachable") say(`${reply.why} Events wait on disk until it answers.`);
 }
 
-export async function connect(name: HarnessName, { here, gate = false, url, token }: Flags): Promise<void> {
-  if (gate && name !== "gemini")
+export async function connect(name: HarnessName, { here, gate: chosen, url, token }: Flags): Promise<void> {
+  if (chosen && name !== "gemini")
     throw new LoopwatchError("usage", `--gate is only for gemini: ${name}'s own prompts become requests.`);
   const setup = SETUPS[name];
   const file = setup.file(here ? "here" : "user", repositoryRoot());
+  // Whoever has the gate runs Gemini CLI without its own prompts, so connecting again must not drop it.
+  const gate = chosen ?? readSettings(file, setup.inspect)?.gate ?? false;
   // Tried first, so that a file that cannot be used stops the command before anything has changed.
   const { added } = readSettings(file, (text) => setup.add(text, { gate })) ?? setup.add(null, { gate });
   await (url || token ? useServer({ url, token }) : checkUsualServer());

@@ -102,7 +102,8 @@ export function jsonHooks({ comments, unit, groups, disabledBy }: Format): Pick<
             `The ${event} hook's timeout is ${odd.handler.timeout ?? "not set"}. It is in ${unit} here, and should be ${needed}.`,
           );
       }
-      return { command: String(first.handler.command), problems };
+      const gate = found.some(({ handler }) => String(handler.command).includes(" --gate"));
+      return { command: String(first.handler.command), gate, problems };
     },
   };
 }

@@ -1,5 +1,12 @@
 // The package's main file loads its parts in a way that cannot be bundled.
-import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
+import {
+  findNodeAtLocation,
+  type Node,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser/lib/esm/main.js";
 import { type Fields, isFields } from "@/lib/harnesses/hooks/fields";
 
 /** What is wrong with a settings file's content, as the end of a sentence. */
@@ -19,13 +26,66 @@ export function parseSettings(text: string, comments: boolean): Fields {
   return value ?? {};
 }
 
-/** Sets one value, or removes it if undefined, and keeps the rest of the text as it is, comments included. */
-export function edit(text: string, path: (string | number)[], value: unknown): string {
+type Path = (string | number)[];
+
+const endOf = (node: Node) => node.offset + node.length;
+const depthOf = ({ parent }: Node): number => (parent ? depthOf(parent) + (parent.type === "property" ? 0 : 1) : 0);
+
+/** Writes in the file's own indentation and line ends. */
+function styleOf(text: string) {
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = {
-    insertSpaces: !indent.startsWith("\t"),
-    tabSize: indent.length,
-    eol: text.includes("\r\n") ? "\r\n" : "\n",
-  };
-  return applyEdits(text, modify(text, path, value, { formattingOptions }));
+  const newLine = (depth: number) => (text.includes("\r\n") ? "\r\n" : "\n") + indent.repeat(depth);
+  const print = (value: unknown, depth: number) => JSON.stringify(value, null, indent).replaceAll("\n", newLine(depth));
+  return { newLine, print };
+}
+
+/** Adds a last entry, after any comment that the one before it has. */
+function append(text: string, parent: Node, key: string | number, value: unknown): string {
+  const { newLine, print } = styleOf(text);
+  const [depth, last] = [depthOf(parent) + 1, parent.children?.at(-1)];
+  const from = last ? endOf(last) : parent.offset + 1;
+  const gap = text.slice(from, endOf(parent) - 1);
+  const comments = gap.trimEnd();
+  const entry = (parent.type === "object" ? `${JSON.stringify(key)}: ` : "") + print(value, depth);
+  const closing = gap === "" && !last ? newLine(depth - 1) : "";
+  const rest = text.slice(from + comments.length);
+  return `${text.slice(0, from)}${last ? "," : ""}${comments}${newLine(depth)}${entry}${closing}${rest}`;
+}
+
+/** Undoes `append`, wherever the entry has got to since. */
+function cut(text: string, entry: Node, parent: Node): string {
+  const siblings = parent.children ?? [];
+  const place = siblings.indexOf(entry);
+  const [previous, next] = [siblings[place - 1], siblings[place + 1]];
+  const [from, to] = [previous ? endOf(previous) : parent.offset + 1, next ? next.offset : endOf(parent) - 1];
+  let [before, after] = [text.slice(from, entry.offset), text.slice(endOf(entry), to)];
+  if (next) after = withoutComma(after);
+  else before = withoutComma(before);
+  // A line comment needs the end of its line.
+  if (!before.includes("//") || /^\r?\n/.test(after)) before = before.trimEnd();
+  const left = siblings.length === 1 && !(before + after).trim() ? "" : before + after;
+  return text.slice(0, from) + left + text.slice(to);
+}
+
+function withoutComma(gap: string): string {
+  const commentOrComma = /\/\/.*|\/\*[\s\S]*?\*\/|,/g;
+  return gap.replace(commentOrComma, (found) => (found === "," ? "" : found));
+}
+
+/**
+ * Sets one value, or removes it if undefined. An index of -1 appends. The parser's own `modify` would reformat the
+ * neighbouring lines and drop comments beside what it removes.
+ */
+export function edit(text: string, path: Path, value: unknown): string {
+  const root = parseTree(text);
+  if (!root) return edit(`${text}${styleOf(text).newLine(0)}{}`, path, value);
+  const node = findNodeAtLocation(root, path);
+  const entry = node?.parent?.type === "property" ? node.parent : node;
+  if (value === undefined) return entry?.parent ? cut(text, entry, entry.parent) : text;
+  if (node) return text.slice(0, node.offset) + styleOf(text).print(value, depthOf(node)) + text.slice(endOf(node));
+  const [above, key = ""] = [path.slice(0, -1), path.at(-1)];
+  const parent = findNodeAtLocation(root, above);
+  return parent
+    ? append(text, parent, key, value)
+    : edit(text, above, typeof key === "number" ? [value] : { [key]: value });
 }

@@ -8,6 +8,7 @@ export type Options = { gate: boolean };
 export interface Installed {
   /** The shell command that starts the hook. */
   command: string;
+  gate?: boolean;
   /** What is wrong with it, each a sentence. */
   problems: string[];
 }

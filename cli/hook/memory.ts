@@ -19,8 +19,9 @@ export class Memory<Notes> {
   readonly #folder: string;
   readonly #unsaved = new Map<string, unknown>();
 
-  constructor(key: string) {
-    this.#folder = join(memories(), digest(key));
+  /** Only what is on the shelf `hooks` is ever forgotten. */
+  constructor(key: string, shelf: "hooks" | "settings" = "hooks") {
+    this.#folder = join(stateFolder(), shelf, digest(key));
   }
 
   get<K extends keyof Notes & string>(kind: K, id = ""): Notes[K] | undefined {

@@ -23,7 +23,6 @@ export async function react(session: Session, happening: Happening): Promise<Rea
   // Claude Code also ends helpers of its own that never began as a subagent.
   if ((happening.kind === "session_end" || happening.kind === "subagent_end") && !memory.get("harness")) return null;
   if (halted(session)) {
-    // Anything more than its tokens would reopen the run.
     readRecords(session);
     return CAN_HALT.includes(happening.kind) ? halted(session) : null;
   }

@@ -3,6 +3,7 @@ import type { Recorded } from "@/lib/harnesses/hooks/adapter";
 import { isFields } from "@/lib/harnesses/hooks/fields";
 import { parseObject } from "@/lib/sdk/transport";
 import { printOf } from "./calls";
+import { halted } from "./control";
 import { digest } from "./memory";
 import { reportResult } from "./results";
 import type { Session } from "./session";
@@ -67,6 +68,9 @@ export function readRecords(session: Session): Recorded[] {
   for (const { kind: _, ...used } of usage.values()) {
     link.report({ type: "usage", id: `usage-${digest(JSON.stringify(used))}`, ...used });
   }
+  const phase = memory.get("phase")?.is;
+  // A transcript lags behind the hooks, and anything but its tokens would reopen a run that has ended.
+  if (phase === "finished" || halted(session)) return found;
   for (const one of found) {
     const result = one.kind === "exit" ? memory.take("unsettled", one.call) : undefined;
     if (one.kind === "exit" && result)
@@ -76,7 +80,8 @@ export function readRecords(session: Session): Recorded[] {
   for (const one of found.filter((one) => one.kind === "call").slice(-20)) {
     if (!memory.get("call", one.call)) memory.set("planned", { call: one.call, print: printOf(one) }, one.call);
   }
-  reportWords(session, found.findLast((one) => one.kind === "words")?.text);
+  const hadLastWords = phase === "idle" && memory.get("words");
+  if (!hadLastWords) reportWords(session, found.findLast((one) => one.kind === "words")?.text);
   const tokens = [...usage.values()].findLast((one) => one.inputTokens)?.inputTokens ?? 0;
   reportContext(session, tokens, found.findLast((one) => one.kind === "window")?.tokens);
   const last = found.findLast((one) => one.kind === "failure" || (one.kind === "usage" && one.inputTokens));

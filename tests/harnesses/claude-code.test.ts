@@ -43,6 +43,14 @@ test("a subagent is a child run with its own calls and tokens", async () => {
   expect(parent.usage.inputTokens + child.usage.inputTokens).toBe(agent.model.usage().inputTokens);
 });
 
+test("a compaction is reported", async () => {
+  const agent = await connected();
+  await agent.start(headless("Say something"));
+  await agent.start(claudeCode.resume((await agent.run()).key, "/compact"));
+  expect(await agent.events("context.compacted")).toMatchObject([{ trigger: "manual" }]);
+  expect((await agent.run()).state).toBe("finished");
+});
+
 test("a request whose agent is killed says so", async () => {
   const agent = await connected();
   agent.model.script.push(guarded("touch never"));

@@ -3,7 +3,7 @@ import { trustCodexHooks, useAgent } from "./support/agent";
 import { answer, testHeadless } from "./support/in-common";
 import { codex } from "./support/programs";
 
-const { guarded, terminal } = codex;
+const { shell, guarded, headless, terminal } = codex;
 const connected = useAgent(codex);
 
 testHeadless(codex, connected);
@@ -17,6 +17,34 @@ test("doctor says that Codex does not trust the hooks, until it does", async () 
   await trustCodexHooks(agent);
   await agent.loopwatch("connect", "codex");
   expect((await agent.loopwatch("doctor")).code).toBe(0);
+});
+
+test("its own question is answered, and a subagent is a child run with its own calls and tokens", async () => {
+  const agent = await connected();
+  const options = ["Postgres", "Redis"].map((label) => ({ label, description: label }));
+  const questions = [{ id: "store", header: "Store", question: "Which store?", options }];
+  const ofChild = [shell("touch inner"), { text: "Made it." }];
+  // Parent and child call the model side by side.
+  const either = async (request: string) => {
+    const targets = /agent_id\W+([0-9a-f-]{36})/.exec(request)?.slice(1);
+    if (targets) return { namespace: "multi_agent_v1", tool: "wait_agent", input: { targets } };
+    return ofChild.shift() ?? { text: "Done." };
+  };
+  agent.model.script.push(
+    { namespace: "message_user", tool: "request_user_input", input: { questions } },
+    { namespace: "multi_agent_v1", tool: "spawn_agent", input: { message: "Make a file" } },
+    either,
+    either,
+    either,
+  );
+  const done = agent.start(headless("Delegate"));
+  await agent.api.decide((await agent.card()).id, { outcome: "answered", answers: { q1: ["SQLite, for now"] } });
+  await done;
+  expect([agent.model.heard("SQLite, for now"), agent.has("inner")]).toEqual([true, true]);
+  const parent = await agent.run();
+  const child = (await agent.ownRuns()).find(({ id }) => id !== parent.id);
+  expect(child).toMatchObject({ parent: parent.key, state: "finished", toolCalls: 1, lastWords: "Made it." });
+  expect(parent.usage.inputTokens + child.usage.inputTokens).toBe(agent.model.usage().inputTokens);
 });
 
 test("its terminal is held only while away, and a reply reaches a turn that has ended", async () => {

@@ -6,5 +6,5 @@ const root = path.join(import.meta.dirname, "..", "..");
 export default defineConfig({
   root,
   resolve: { alias: { "@": root } },
-  test: { include: ["tests/harnesses/*.test.ts"], testTimeout: 240_000, hookTimeout: 120_000, maxWorkers: 2 },
+  test: { include: ["tests/harnesses/*.test.ts"], testTimeout: 240_000, hookTimeout: 120_000, maxWorkers: 4 },
 });

@@ -71,6 +71,8 @@ export async function onEvent(
     }
     case "session.status":
       if (status.type === "retry") await conversation.inOrder("session.retry", status);
+      // `opencode run` begins to exit at this event, so the `session.idle` after it may come too late.
+      else if (status.type === "idle" && conversation.busy) await turnEnded(api, conversation, headless);
       return;
     case "session.error":
       conversation.error = properties.error;
@@ -79,8 +81,5 @@ export async function onEvent(
       conversation.error = undefined;
       await conversation.inOrder(type);
       return;
-    case "session.idle":
-      // It comes twice after an abort.
-      return conversation.busy ? turnEnded(api, conversation, headless) : undefined;
   }
 }

@@ -41,7 +41,9 @@ export function workspace(server?: { url: string; token?: string }) {
   const start = (args: string[], options?: Options) => startNode([CLI, ...args], options);
 
   return {
+    path,
     start,
+    startNode,
     node: (args: string[]) => startNode(args).done,
     cli: (...args: Parameters<typeof start>) => start(...args).done,
     write: (name: string, text: string) => writeFileSync(path(name), text),

@@ -24,10 +24,9 @@ export function useAgent(program: Program) {
     server = await startServer();
   });
   afterAll(() => server.dispose());
-  const keepGoing = (on: boolean) =>
-    apiOf(server.url).owner.call("PATCH", "projects/default/settings", { keepGoing: on });
+  const configure = (settings: object) => apiOf(server.url).owner.call("PATCH", "projects/default/settings", settings);
   beforeEach(async () => {
-    await keepGoing(false);
+    await configure({ keepGoing: false, pauseWhenStuck: false, limits: {} });
     await apiOf(server.url).owner.call("PATCH", "hosts", { away: false });
   });
 
@@ -65,7 +64,7 @@ export function useAgent(program: Program) {
       ...desk,
       api,
       server,
-      keepGoing,
+      configure,
       ownRuns,
       run,
       soon,

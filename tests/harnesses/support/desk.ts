@@ -26,6 +26,8 @@ export async function openDesk(program: Program) {
     SHELL: "/bin/bash",
     ...program.prepare({ home, repo, model: model.url }),
   };
+  // Codex runs commands in a login shell, whose /etc/profile sets a PATH of its own.
+  fs.writeFileSync(path.join(home, ".bash_profile"), `export PATH='${env.PATH}'\n`);
   const options = { cwd: repo, env: env as NodeJS.ProcessEnv };
   const exec = (file: string, ...args: string[]) =>
     execFileSync(file, args, { ...options, encoding: "utf8", stdio: "pipe" });
@@ -47,6 +49,9 @@ export async function openDesk(program: Program) {
       stdio: ["ignore", "pipe", "pipe"],
     });
     children.push(child);
+    child.on("exit", (code, signal) => {
+      log += `[${file} exited with ${code ?? signal}, after ${model.requests.length} calls of the model]\n`;
+    });
     let output = "";
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (chunk) => {

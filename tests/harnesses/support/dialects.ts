@@ -1,5 +1,5 @@
 /** One reply of the scripted model. */
-export type Reply = { text: string } | { tool: string; input: unknown };
+export type Reply = { text: string } | { tool: string; input: unknown; namespace?: string };
 
 /** What every reply reports, so that totals can be checked. */
 export const TOKENS = { fresh: 100, cached: 40, output: 20 };
@@ -46,7 +46,13 @@ function responses(reply: Reply, n: number) {
       ? { type: "message", role: "assistant", id: `msg_${n}`, content: [{ type: "output_text", text: reply.text }] }
       : typeof reply.input === "string"
         ? { type: "custom_tool_call", call_id: `call_${n}`, name: reply.tool, input: reply.input }
-        : { type: "function_call", call_id: `call_${n}`, name: reply.tool, arguments: JSON.stringify(reply.input) };
+        : {
+            type: "function_call",
+            call_id: `call_${n}`,
+            namespace: reply.namespace,
+            name: reply.tool,
+            arguments: JSON.stringify(reply.input),
+          };
   const usage = {
     input_tokens: INPUT,
     input_tokens_details: { cached_tokens: TOKENS.cached },

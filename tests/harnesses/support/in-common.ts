@@ -3,8 +3,10 @@ import { hostname } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import type { Connected } from "./agent";
+import { TOKENS } from "./dialects";
 import type { Program } from "./programs";
 
+const REPLY_TOKENS = TOKENS.fresh + TOKENS.cached + TOKENS.output;
 const answer = (text: string) => ({ outcome: "answered", answers: { answer: [text] } });
 
 export function testHeadless(program: Program, connected: Connected, { gate = [] as string[] } = {}) {
@@ -132,9 +134,36 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
     expect(await agent.events("receipt")).toHaveLength(4);
   });
 
+  test("being stuck and reaching a limit each hold the next tool, until a person lets the run go on", async () => {
+    const agent = await connected();
+    // The seventh reply crosses the limit. A harness may tell of it only after that reply's own tool has run.
+    await agent.configure({ pauseWhenStuck: true, limits: { tokens: 6.5 * REPLY_TOKENS, costUsd: 1000 } });
+    const failing = [1, 2, 3, 4, 5].map((n) => shell(`sh -c 'echo Error: no rule to make it; exit 2' try-${n}`));
+    agent.model.script.push(...failing, shell("touch freed"), shell("touch crossing"), shell("touch raised"));
+    const done = agent.start(headless("Build it"));
+    async function heldBy(title: string, receipts: number) {
+      const card = await agent.card((one) => one.title.includes(title));
+      await agent.soon(async () => (await agent.events("receipt")).length >= receipts, "the pause to be applied");
+      await sleep(1000);
+      return card;
+    }
+
+    const stuck = await heldBy("stuck", 1);
+    expect(agent.has("freed")).toBe(false);
+    await agent.api.decide(stuck.id, { outcome: "approved", note: "Use ninja." });
+    const limit = await heldBy("Raise the token limit", 4);
+    expect([agent.has("freed"), agent.has("raised")]).toEqual([true, false]);
+    const blind = (await agent.run()).blindSpots.some((spot) => spot.includes("cost limit cannot hold"));
+    expect(blind).toBe(program.name !== "opencode");
+    await agent.api.decide(limit.id);
+    await done;
+    expect([agent.has("raised"), agent.model.heard("Use ninja.")]).toEqual([true, true]);
+    expect(await agent.run()).toMatchObject({ state: "finished", usage: agent.model.usage() });
+  });
+
   test("Keep going sends the agent back with its failures, asks a person when it does nothing, and lets it go with a reason", async () => {
     const agent = await connected();
-    await agent.keepGoing(true);
+    await agent.configure({ keepGoing: true });
     const red = async () => {
       await agent.api.send((await agent.run()).key, {
         type: "verdict",

@@ -1,0 +1,68 @@
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect } from "vitest";
+import { uniqueKey } from "../../support/api";
+import { ROOT } from "../../support/process";
+import { workspace } from "./workspace";
+
+const HOOK = join(ROOT, "dist", "loopwatch-hook.cjs");
+
+/** The hook tells a headless Codex or Gemini CLI by its parent's arguments, so it needs a parent that has them. */
+const PARENT = `
+const [args, input] = [JSON.parse(process.env.HOOK_ARGS), require("node:fs").readFileSync(0)];
+const stdio = ["pipe", "inherit", "inherit"];
+process.exit(require("node:child_process").spawnSync(process.execPath, args, { input, stdio }).status);`;
+
+/** A workspace whose files may lie in folders that are not there yet. */
+export function home(server?: { url: string; token?: string }) {
+  const user = workspace(server);
+  function put(name: string, content: string | Buffer) {
+    mkdirSync(dirname(user.path(name)), { recursive: true });
+    writeFileSync(user.path(name), content);
+  }
+  return { ...user, put };
+}
+
+type Options = { headless?: boolean; flags?: string[]; env?: Record<string, string> };
+
+/** Plays a harness: one conversation, whose payloads go to the built hook. */
+export function conversation(name: string, server: { url: string; token?: string }, options: Options = {}) {
+  const user = home(server);
+  const run = uniqueKey(name);
+  const args = [HOOK, name, ...(options.flags ?? [])];
+  const env = {
+    LOOPWATCH_HOOK_WAIT_MS: "30000",
+    HOOK_ARGS: JSON.stringify(args),
+    ...(options.headless && { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" }),
+    ...options.env,
+  };
+  const underParent = options.headless && name !== "claude-code";
+  const command = underParent ? ["-e", PARENT, "--", name === "codex" ? "exec" : "-p"] : args;
+  const feed = (input: string) => user.startNode(command, { input, env });
+
+  /** Calls the hook, and gives what it tells the harness: null for nothing. */
+  function hook(event: string, fields: object = {}) {
+    const common = { session_id: run, cwd: user.path(""), transcript_path: user.path("transcript") };
+    const { child, done } = feed(JSON.stringify({ ...common, hook_event_name: event, ...fields }));
+    const told = done.then(({ code, stdout, stderr }) => {
+      expect(code, stderr).toBe(0);
+      return stdout ? JSON.parse(stdout) : null;
+    });
+    return Object.assign(told, { child });
+  }
+
+  return {
+    ...user,
+    run,
+    feed,
+    hook,
+    /** Adds rows to the transcript. */
+    record: (...rows: object[]) =>
+      appendFileSync(user.path("transcript"), rows.map((row) => `${JSON.stringify(row)}\n`).join("")),
+  };
+}
+
+export const bash = (command: string, id?: string) => ({ tool_name: "Bash", tool_input: { command }, tool_use_id: id });
+
+/** What a PermissionRequest hook decided. */
+export const decisionIn = (told) => told?.hookSpecificOutput.decision ?? null;
