@@ -49,6 +49,15 @@ export function apiFailed(session: Session, { message, rateLimited, retryAt }: F
   return null;
 }
 
+export function compacted(session: Session, { trigger }: HappeningOf<"compacted">): null {
+  const { link, memory } = session;
+  link.report({ type: "context.compacted", trigger, text: "The conversation was compacted." });
+  // That reopens a finished run, and no turn follows to end it again.
+  const ending = memory.get("phase")?.is === "finished" && memory.get("ending");
+  if (ending) finish(session, ending.outcome, ending.summary);
+  return null;
+}
+
 export function interrupted(session: Session): null {
   closeCalls(session, "Interrupted at the terminal.");
   session.memory.set("phase", { is: "interrupted" });

@@ -1,6 +1,7 @@
 import type { Failure, Prompt, ToolCall, ToolResult } from "@/lib/harnesses/hooks/adapter";
 import type { StatedReason } from "@/lib/harnesses/hooks/commands";
 import type { Directive } from "@/lib/protocol/directives";
+import type { Outcome } from "@/lib/protocol/events";
 import { Memory } from "./memory";
 
 export interface OpenCall {
@@ -20,6 +21,8 @@ export interface RunNotes {
   harness: { pid: number; headless: boolean; since: number };
   /** `ask`: a question that the listener should put to a person. */
   phase: { is: "busy" | "idle" | "interrupted" | "finished"; ask?: Prompt };
+  /** How the run last finished. */
+  ending: { outcome: Outcome; summary?: string };
   /** How far the transcript has been read. */
   read: { file: string; offset: number };
   context: { window?: number; step: number };

@@ -2,7 +2,7 @@ import type { Happening, Reaction } from "@/lib/harnesses/hooks/adapter";
 import { AT_THE_TERMINAL, dropRequest, withdrawStale } from "./calls";
 import { halted } from "./control";
 import { decide, showAtTerminal } from "./decide";
-import { apiFailed, interrupted, prompted, sessionEnded, subagentEnded } from "./life";
+import { apiFailed, compacted, interrupted, prompted, sessionEnded, subagentEnded } from "./life";
 import { isAlive } from "./processes";
 import { readRecords, skipRecords } from "./records";
 import { begin, finish, type Session } from "./session";
@@ -12,7 +12,7 @@ import { turnEnd } from "./turn-end";
 const CAN_HALT: Happening["kind"][] = ["before_tool", "permission", "after_tool", "turn_end"];
 
 export async function react(session: Session, happening: Happening): Promise<Reaction | null> {
-  const { link, memory } = session;
+  const { memory } = session;
   if (happening.kind === "session_start") {
     // A conversation becomes a run at its first prompt: one that is only opened has nothing to show.
     memory.take("harness");
@@ -49,8 +49,7 @@ export async function react(session: Session, happening: Happening): Promise<Rea
     case "subagent_end":
       return subagentEnded(session, happening);
     case "compacted":
-      link.report({ type: "context.compacted", trigger: happening.trigger, text: "The conversation was compacted." });
-      return null;
+      return compacted(session, happening);
     case "api_failure":
       return apiFailed(session, happening);
     case "interrupt":

@@ -41,6 +41,7 @@ export function begin(session: Session): void {
 
 export function finish({ link, memory }: Session, outcome: Outcome, summary: string | undefined): void {
   memory.set("phase", { is: "finished" });
+  memory.set("ending", { outcome, summary });
   // The server ends a pause with the run. A stop stays, since the agent may still try a tool.
   for (const { id, kind } of memory.all("control")) if (kind !== "stop") memory.take("control", id);
   link.report({ type: "run.finished", outcome, summary });

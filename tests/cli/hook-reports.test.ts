@@ -61,6 +61,14 @@ test.each([
   expect(await person.run(agent.run)).toMatchObject({ state: "finished", outcome, usage: { outputTokens: 20 } });
 });
 
+test("compacting at an idle terminal leaves the run idle", async () => {
+  const agent = conversation("claude-code", server);
+  await agent.hook("UserPromptSubmit", { prompt: "Fix the login" });
+  await agent.hook("Stop");
+  await agent.hook("PostCompact", { trigger: "manual" });
+  expect((await person.run(agent.run)).state).toBe("idle");
+});
+
 test("a push is an effect only if it went through", async () => {
   const agent = conversation("claude-code", server);
   await agent.hook("PostToolUseFailure", {

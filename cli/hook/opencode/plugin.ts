@@ -11,6 +11,8 @@ type Call = { tool: string; sessionID: string; callID: string; args?: unknown };
 
 /** Folders that have the plugin already, which happens when it is connected both user-wide and in a repository. */
 const served = new Set<string>();
+/** `opencode run` disposes of its plugins when the turn ends, and loads them anew if that turn is continued. */
+const closing = new Map<string, object>();
 
 function hooksFor(command: string[], { client, directory, worktree }: Context) {
   const api = apiOf(client);
@@ -26,7 +28,7 @@ function hooksFor(command: string[], { client, directory, worktree }: Context) {
   /** Not awaited, since the abort waits for the very hook that calls it. */
   const abort = (session: string) => void api.abort(session).catch(() => {});
 
-  return {
+  const hooks = {
     async event({ event }: { event: { type: string; properties: Fields } }) {
       const { sessionID, info, part } = event.properties;
       const id =
@@ -85,19 +87,22 @@ function hooksFor(command: string[], { client, directory, worktree }: Context) {
       if (Array.isArray(result.content)) result.content.push({ type: "text", text: told.text });
       else result.output = `${result.output}\n\n${told.text}`;
     },
-
-    async dispose() {
-      // `opencode run` exits as soon as the turn ends, which the hook may yet continue.
-      while (headless && handling.size > 0) await Promise.all(handling);
-      await Promise.all([...conversations.values()].map((conversation) => conversation.inOrder("dispose")));
-      served.delete(directory);
-    },
   };
+
+  async function dispose() {
+    served.delete(directory);
+    if (headless) closing.set(directory, hooks);
+    // `opencode run` exits as soon as the turn ends, which the hook may yet continue.
+    while (headless && handling.size > 0) await Promise.all(handling);
+    await Promise.all([...conversations.values()].map((conversation) => conversation.inOrder("dispose")));
+    closing.delete(directory);
+  }
+  return { ...hooks, dispose };
 }
 
 /** `command` starts the hook. */
 export const loopwatchPlugin = (command: string[]) => async (context: Context) => {
   if (served.has(context.directory)) return {};
   served.add(context.directory);
-  return hooksFor(command, context);
+  return closing.get(context.directory) ?? hooksFor(command, context);
 };

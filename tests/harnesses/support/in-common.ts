@@ -162,7 +162,7 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
   });
 
   test("Keep going sends the agent back with its failures, asks a person when it does nothing, and lets it go with a reason", async () => {
-    const agent = await connected();
+    const agent = await connected({ flags: gate });
     await agent.configure({ keepGoing: true });
     const red = async () => {
       await agent.api.send((await agent.run()).key, {
@@ -172,7 +172,12 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
       });
       return { text: "That is enough." };
     };
-    agent.model.script.push(red, { text: "Really." }, shell("loopwatch idle needs_person 'The key is missing'"));
+    agent.model.script.push(
+      red,
+      { text: "Really." },
+      guarded("touch continued"),
+      shell("loopwatch idle needs_person 'The key is missing'"),
+    );
     const done = agent.start(headless("Fix the tests"));
     const card = await agent.card();
     expect(card).toMatchObject({
@@ -182,10 +187,17 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
     });
     expect(agent.model.heard("rejects an expired token")).toBe(true);
     await agent.api.decide(card.id, answer("Look at the clock skew."));
+    await agent.api.decide((await agent.card(({ kind }) => kind === "approval")).id);
+    if (gate.length > 0) await agent.api.decide((await agent.card(({ title }) => title.includes("idle"))).id);
     await done;
+    expect(agent.has("continued")).toBe(true);
     expect(agent.model.heard("Look at the clock skew.")).toBe(true);
-    expect(agent.model.requests).toHaveLength(4);
-    expect((await agent.run()).idle).toMatchObject({ reason: "needs_person", message: "The key is missing" });
+    expect(agent.model.requests).toHaveLength(5);
+    expect(await agent.run()).toMatchObject({
+      idle: { reason: "needs_person", message: "The key is missing" },
+      toolCalls: 2,
+      usage: agent.model.usage(),
+    });
   });
 
   test("a failure of the model's API ends the run as failed", async () => {
