@@ -70,3 +70,9 @@ test("an alarm stays in the history when spooled events show that the run was al
     { reason: "silent", open: false, raisedBy: null, clearedBy: "late" },
   ]);
 });
+
+test("closing a run keeps the time that it waited for a person, and adds none to a dead one", () => {
+  const closed = { note: { type: "run.closed" }, at: at(600) };
+  expect(replay([started, asked, closed]).run.time).toMatchObject({ totalMs: 600 * MINUTE, waitingMs: 600 * MINUTE });
+  expect(replay([started, beat(1), closed]).run.time.totalMs).toBe(MINUTE);
+});

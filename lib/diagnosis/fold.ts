@@ -54,6 +54,8 @@ function marksTime(run: RunState, entry: LogEntry): boolean {
   const note = entry.body;
   if (note.type === "request.opened") return note.blocking;
   if (run.finish) return false;
+  // A dead run ends at its last sign of life. One that waited for a person did so until they closed it.
+  if (note.type === "run.closed") return timeUseUntil(run, entry.at).part === "waitingMs";
   return note.type === "request.closed" ? note.blocking : note.type === "directive.applied";
 }
 

@@ -52,7 +52,10 @@ export function buildServer() {
     process.exit(1);
   }
   fs.rmSync(OUT, { recursive: true, force: true });
-  fs.cpSync(".next/standalone", OUT, { recursive: true, verbatimSymlinks: true });
+  // Next also copies any file of the checkout whose name it takes for a path in the code.
+  for (const name of [".next", "node_modules", "package.json", "server.js"]) {
+    fs.cpSync(`.next/standalone/${name}`, `${OUT}/${name}`, { recursive: true, verbatimSymlinks: true });
+  }
   fs.cpSync(".next/static", `${OUT}/.next/static`, { recursive: true });
   fs.cpSync("public", `${OUT}/public`, { recursive: true });
   replaceLinks();
