@@ -8,6 +8,7 @@ const KINDS = {
   request: "Decisions",
   directive: "Directives",
   finding: "Dismissals",
+  verdict: "Wrong verdicts",
   rule: "Rules",
   run: "Runs",
   project: "Projects",

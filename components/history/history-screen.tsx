@@ -10,8 +10,8 @@ import { type Filter, linkTo } from "./labels";
 import { Search } from "./search";
 
 const LISTS = {
-  runs: { label: "Runs", path: "/history", placeholder: "Words, commit or link" },
-  decisions: { label: "Decisions", path: "/history/decisions", placeholder: "Title, command or note" },
+  runs: { label: "Runs", path: "/history", placeholder: "Words, commit, PR" },
+  decisions: { label: "Decisions", path: "/history/decisions", placeholder: "Words or commit" },
 };
 
 interface Props {
@@ -44,10 +44,10 @@ export function HistoryScreen({ list, address: { given, cursor, fault }, filters
     );
   return (
     <div className="max-w-3xl">
-      <PageHeader title="History" action={<ButtonLink href="/history/audit">Audit log</ButtonLink>} />
+      <PageHeader title="History" />
       <div className="-mt-4 space-y-2">
-        <div className="flex items-center justify-between gap-3">
-          <Chips label="List" choices={choices} />
+        <div className="flex items-center justify-between gap-1">
+          <Chips label="List" choices={[...choices, { label: "Audit log", href: "/history/audit", current: false }]} />
           {rows.length > 0 && <DownloadLink href={linkTo(`/api/v1/${list}.csv`, given)}>CSV</DownloadLink>}
         </div>
         <Search {...{ path, given, filters, placeholder }} />

@@ -29,7 +29,16 @@ const momentOf = (day: string, edge: "start" | "end") =>
 
 function Control({ filter: { name, label, options, day }, value = "" }: { filter: Filter; value?: string }) {
   if (day)
-    return <Field type="date" min="1971-01-01" max="2999-12-31" {...{ name, label }} defaultValue={dayOf(value)} />;
+    return (
+      <Field
+        type="date"
+        className="px-1.5!"
+        min="1971-01-01"
+        max="2999-12-31"
+        {...{ name, label }}
+        defaultValue={dayOf(value)}
+      />
+    );
   if (!options) return <Field {...{ name, label }} autoCapitalize="none" defaultValue={value} />;
   return (
     <Select {...{ name, label }} defaultValue={value}>

@@ -80,11 +80,11 @@ export function About({ run, children }: { run: Run; children: React.ReactNode }
               </div>
             ))}
         </dl>
-        <div className="-mb-1 flex flex-wrap gap-x-5 border-line border-t pt-1">
+        <div className="-mb-1 flex flex-wrap gap-x-4 border-line border-t pt-1">
           <DownloadLink href={`/api/v1/runs/${run.id}/report`}>Report</DownloadLink>
           <DownloadLink href={`/api/v1/runs/${run.id}/export`}>JSON Lines</DownloadLink>
           <ButtonLink variant="quiet" href={`/history/audit?runId=${run.id}`}>
-            Audit log ›
+            Audit
           </ButtonLink>
         </div>
         <div className="flex flex-wrap items-center gap-x-3 mt-2 empty:hidden">{children}</div>

@@ -8,7 +8,7 @@ import { WriteButton } from "@/components/ui/write-button";
 import { findingLabel } from "@/lib/protocol/present/run";
 import { timelineLink } from "@/lib/protocol/present/timeline-query";
 import type { Finding } from "@/lib/protocol/runs";
-import { formatDuration, plural } from "@/lib/protocol/text";
+import { formatDuration } from "@/lib/protocol/text";
 
 function EvidenceLink({ runId, finding }: { runId: string; finding: Finding }) {
   if (finding.evidence.length === 0) return <span />;
@@ -18,7 +18,7 @@ function EvidenceLink({ runId, finding }: { runId: string; finding: Finding }) {
       className="underline underline-offset-2"
       href={timelineLink(runId, { evidence: finding.id })}
     >
-      See the evidence ({plural(finding.evidence.length, "event")})
+      See the evidence ({finding.evidence.length})
     </ButtonLink>
   );
 }

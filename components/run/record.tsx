@@ -15,7 +15,7 @@ import type { Effect, Settled } from "@/lib/protocol/present/run-parts";
 function Doubt({ children }: { children: string | null }) {
   if (!children) return null;
   return (
-    <span className="block">
+    <span className="block text-sm">
       <StatusLabel tone="warn">
         <Words>{children}</Words>
       </StatusLabel>
@@ -33,12 +33,11 @@ function Decided({ request, shown, doubt }: Settled) {
             <Words max={200}>{request.title}</Words>
           </span>
           <DecisionLabel request={request} />
-          <span className="text-muted text-xs">
-            {" · "}
-            <LocalTime at={request.closedAt ?? request.createdAt} />
-          </span>
           <DecisionWords request={request} max={300} />
           <Doubt>{doubt}</Doubt>
+          <span className="mt-0.5 block text-muted text-xs">
+            <LocalTime at={request.closedAt ?? request.createdAt} />
+          </span>
         </span>
         <ChevronRight aria-hidden className="size-4 text-edge transition-transform group-open/decision:rotate-90" />
       </summary>

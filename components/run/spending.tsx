@@ -69,7 +69,7 @@ function Meter({
 }) {
   const share = used !== null && limit ? Math.min(1, used / limit) : null;
   return (
-    <div>
+    <div className={limit !== undefined && used === null ? "col-span-2" : undefined}>
       <dt className="text-muted text-xs">{label}</dt>
       <dd className="text-sm">
         {used === null ? (

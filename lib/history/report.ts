@@ -3,6 +3,7 @@ import { directives } from "@/db/schema/requests";
 import type { Person } from "@/lib/access/caller";
 import { selectDirectives } from "@/lib/directives/read";
 import { mapTexts } from "@/lib/protocol/json";
+import { webLink } from "@/lib/protocol/present/agent-text";
 import { outcomeOf } from "@/lib/protocol/present/request";
 import { formatUsd, statusOf } from "@/lib/protocol/present/run";
 import type { Effect, Settled } from "@/lib/protocol/present/run-parts";
@@ -93,7 +94,9 @@ function decided({ request, shown, doubt }: Settled): string {
 const changed = ({ summary, at, commit, url, undo, doubt }: Effect) =>
   paragraphs(
     `### ${words(summary)}`,
-    [when(at), fact("commit", commit), url && words(url)].filter(Boolean).join(" · "),
+    [when(at), fact("commit", commit), url && (webLink(url) ? `<${webLink(url)}>` : words(url))]
+      .filter(Boolean)
+      .join(" · "),
     warning(doubt),
     undo ? "To undo it:" : "No way to undo it was reported.",
     undo && block(undo),

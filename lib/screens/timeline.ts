@@ -26,7 +26,8 @@ const BOOKKEEPING = [
 const ofType = (...types: string[]) => inArray(runLog.type, types);
 
 const FILTERS: Record<TimelineFilter, SQL> = {
-  all: notInArray(runLog.type, BOOKKEEPING),
+  // That a node ended well is plain from the next one's start.
+  all: sql`${notInArray(runLog.type, BOOKKEEPING)} and (${runLog.type} <> 'node.finished' or ${runLog.body} ->> 'ok' = 'false')`,
   failures: ofType("tool.finished", "verdict", "node.finished"),
   messages: ofType("message"),
   people: ofType(

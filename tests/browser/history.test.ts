@@ -51,11 +51,11 @@ test("a reviewer audits a run, marks its pass as wrong and sets a limit; the own
   await page.locator("summary", { hasText: "Schön" }).first().tap();
   await see(page.getByText("Verified: 20 tests pass")).toBeVisible();
 
-  await page.getByText("Round 3 passed").tap();
+  await page.getByText("Round 4 passed").tap();
   await page.getByRole("button", { name: "Mark as wrong" }).tap();
   await page.getByLabel("Why is it wrong?").fill("Another branch");
   await page.getByRole("button", { name: "Mark it as wrong" }).tap();
-  await see(page.getByText("Round 3 passed, marked as wrong")).toBeVisible();
+  await see(page.getByText("Round 4 passed, marked as wrong")).toBeVisible();
   await see(page.locator("#progress").getByText("Verified", { exact: true })).toHaveCount(0);
 
   await page.getByRole("button", { name: "Change limits" }).tap();

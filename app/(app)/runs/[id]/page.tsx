@@ -57,6 +57,9 @@ export default async function RunPage({ params, searchParams }: Props) {
     .toReversed();
   const when = run.finishedAt ? ago(run.finishedAt, now) : run.lastEventAt && `active ${ago(run.lastEventAt, now)}`;
 
+  const list =
+    run.state === "finished" || !details.live ? { href: "/history", label: "History" } : { href: "/", label: "Now" };
+
   const main = (
     <>
       {pending.length + live.length > 0 && (
@@ -106,7 +109,7 @@ export default async function RunPage({ params, searchParams }: Props) {
     <>
       <PageHeader
         tabTitle={targetOf(run).title}
-        back={parent ? { href: `/runs/${parent.id}`, label: targetOf(parent).title } : { href: "/", label: "Now" }}
+        back={parent ? { href: `/runs/${parent.id}`, label: targetOf(parent).title } : list}
         title={<Words max={200}>{run.title}</Words>}
         description={
           <>
