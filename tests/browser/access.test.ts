@@ -71,7 +71,7 @@ test("without scripts, the sign-in form keeps the password out of the address", 
   await page.getByLabel("Email").fill(OWNER.email);
   await page.getByLabel("Password").fill(OWNER.password);
   await page.keyboard.press("Enter");
-  await see(page.locator("form")).toHaveAttribute("method", "post");
+  await see(page.locator("form", { has: page.getByLabel("Password") })).toHaveAttribute("method", "post");
   expect(page.url()).toBe(`${shared.url}/sign-in`);
 });
 
