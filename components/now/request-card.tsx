@@ -11,7 +11,7 @@ import { Card } from "@/components/ui/card";
 import { linesShown, presentAction, type ShownAction } from "@/lib/protocol/present/action";
 import { dangerOf } from "@/lib/protocol/present/danger";
 import { CARD, commitLines, fitsCard, isWholeOnCard, type ShownRequest } from "@/lib/protocol/present/request";
-import { asShown, placeOf, runLines } from "@/lib/protocol/present/run";
+import { asShown, placeOf, progressLine, runLines } from "@/lib/protocol/present/run";
 import type { Run } from "@/lib/protocol/runs";
 import { clip, plural } from "@/lib/protocol/text";
 import { CardHeading } from "./card-heading";
@@ -41,7 +41,8 @@ export function RequestCard({ request, run, root, canDecide, now }: Props) {
   const action = request.action ? presentAction(request.action) : null;
   const danger = request.action ? dangerOf(request.action) : null;
   const preview = action && fitsCard(action) && <ActionView action={action} />;
-  const lines = runLines(run).filter(({ text }) => !(request.hold && request.context?.includes(text)));
+  // The context of a hold already gives its finding.
+  const lines = request.hold ? [progressLine(run)] : runLines(run);
   const outcome = request.status !== "pending" && <Delivery request={request} />;
   const { context = "" } = request;
   const says =

@@ -50,7 +50,7 @@ export function TroubleCard({ trouble: { root, run, others }, directive, canAct,
           </p>
         )
       )}
-      {alarm?.quote && (
+      {alarm?.quote && !alarm.summary.includes(alarm.quote) && (
         <CodeBlock>
           <span className="line-clamp-3">
             <Words max={240}>{alarm.quote}</Words>

@@ -57,7 +57,8 @@ const [signedIn, signedOut] = await Promise.all([openSignedIn(browser, server.ur
 async function check(page: Page, address: string) {
   await page.emulateMedia({ colorScheme: "light" });
   expect((await page.goto(address))?.status(), address).toBe(200);
-  await see(page.locator("[aria-busy=true]")).toHaveCount(0);
+  // Buttons are busy until the scripts run.
+  await see(page.locator("button[aria-busy=true]")).toHaveCount(0);
   for (const width of [1360, 390, 320]) {
     await page.setViewportSize({ width, height: 844 });
     expect.soft(await sidewaysScroll(page), `${address} at ${width}`).toBe(0);

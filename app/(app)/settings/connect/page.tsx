@@ -44,7 +44,7 @@ export default async function ConnectPage({ searchParams }: { searchParams: Prom
           label="Agent"
           choices={HARNESS_NAMES.map((name) => ({
             href: `/settings/connect?harness=${name}`,
-            label: ADAPTERS[name].label,
+            label: ADAPTERS[name].label.replace(" CLI", ""),
             current: name === harness,
           }))}
         />
