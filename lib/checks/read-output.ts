@@ -80,13 +80,15 @@ function readTasks(lines: string[]): CheckReading[] {
   return [...readKnown(rest), ...readings];
 }
 
+/** The fold asks about one step's output three times over. */
+let last: { output: string; known: CheckReading | null } = { output: "", known: null };
+
 /**
  * Counts and failing names from a check's output, or null when no known tool wrote it. Pass `failed` when the check is
  * known to have failed: then `file:line: message` lines and a closing count are read from any tool.
  */
 export function readCheckOutput(output: string, { failed = false } = {}): CheckReading | null {
   if (output.trim() === "") return null;
-  const lines = plainLines(output);
-  const known = combine(readTasks(lines));
-  return known ?? (failed ? readOwnTool(lines) : null);
+  if (output !== last.output) last = { output, known: combine(readTasks(plainLines(output))) };
+  return last.known ?? (failed ? readOwnTool(plainLines(output)) : null);
 }

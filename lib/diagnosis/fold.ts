@@ -83,7 +83,7 @@ export function fold(run: RunState, entry: LogEntry): Emitted {
   }
 
   const moment = { id: entry.id, at: entry.at, costUsd: usageOf(run.usage).costUsd };
-  const mark = { ...moment, by: entry.origin === "event" ? entry.id : null };
+  const mark = { by: entry.origin === "event" ? entry.id : null, ...moment };
   if (entry.origin === "server") foldNote(run, entry, moment);
   const { step = null, verdict = null } = entry.origin === "event" ? foldEvent(run, entry, moment) : {};
   run.signals.verdicts = verdictSignals(run.progress);

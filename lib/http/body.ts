@@ -1,7 +1,8 @@
 import { createGunzip } from "node:zlib";
 import type { z } from "zod";
-import { cleanText, explainIssues, isDeeperThan, mapTexts, respell } from "@/lib/protocol/json";
+import { cleanText, explainIssues, isDeeperThan, mapTexts } from "@/lib/protocol/json";
 import { LIMITS } from "@/lib/protocol/limits";
+import { respell } from "@/lib/protocol/respell";
 import { isRefusal, Refusal } from "./problem";
 
 /** Told the body's size each time that it grows. It may throw to refuse the rest. */

@@ -9,10 +9,11 @@ import {
   isObject,
   type JsonObject,
   mapTexts,
-  respell,
+  setField,
 } from "@/lib/protocol/json";
 import { LIMITS } from "@/lib/protocol/limits";
 import { readMoment } from "@/lib/protocol/moment";
+import { respell } from "@/lib/protocol/respell";
 import { maskSecrets } from "@/lib/protocol/secrets";
 import { clip } from "@/lib/protocol/text";
 import { cutJson, cutText } from "./cut-text";
@@ -31,15 +32,16 @@ export const TOO_DEEP = `The event is nested more than ${LIMITS.nesting} levels 
 export type EventDraft = Omit<EventEntry, "n">;
 export type Reading = { draft: EventDraft; warnings: string[] } | { error: string };
 
+const unmasked = (text: string) => cutText(cleanText(text));
 const sanitize = (text: string, field: string) => cutText(maskSecrets(cleanText(text), field));
 
 function sanitizeEvent(event: JsonObject): JsonObject {
-  const fields = Object.entries(event).map(([key, value]) => {
-    if (IDENTIFIERS.has(key)) return [key, mapTexts(value, (text) => cutText(cleanText(text)))];
-    const safe = mapTexts(value, sanitize, key);
-    return [sanitize(key, ""), key === "input" || key === "output" ? cutJson(safe) : safe];
-  });
-  return Object.fromEntries(fields);
+  const copy: JsonObject = {};
+  for (const key of Object.keys(event)) {
+    const safe = mapTexts(event[key], IDENTIFIERS.has(key) ? unmasked : sanitize, key);
+    setField(copy, sanitize(key, ""), key === "input" || key === "output" ? cutJson(safe) : safe);
+  }
+  return copy;
 }
 
 /** Harnesses number their events and calls as often as they name them. */

@@ -1,14 +1,13 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { canonicalJson } from "./json";
 
 export const NO_EVENTS = "0".repeat(64);
 
 /**
- * Adds an event, as the API lists it, to the digest of those before it. A finished run's audit entry pins the result,
- * so this can never change.
+ * Adds an event, as the API lists it but for `receivedAt`, to the digest of those before it. A finished run's audit
+ * entry pins the result, so this can never change.
  */
 export function digestEvent(previous: string, event: object): string {
-  return createHash("sha256")
-    .update(previous + canonicalJson({ ...event, receivedAt: undefined }))
-    .digest("hex");
+  const listed = "receivedAt" in event ? { ...event, receivedAt: undefined } : event;
+  return hash("sha256", previous + canonicalJson(listed));
 }

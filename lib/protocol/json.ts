@@ -11,50 +11,34 @@ export function isDeeperThan(value: unknown, levels: number): boolean {
 }
 
 /** NUL and half a surrogate pair become U+FFFD, since Postgres stores neither. */
-export const cleanText = (text: string) => text.replaceAll("\0", "\uFFFD").toWellFormed();
+export const cleanText = (text: string) =>
+  (text.includes("\0") ? text.replaceAll("\0", "\uFFFD") : text).toWellFormed();
+
+/** Assigning `__proto__` would lose the field. `Object.fromEntries` would not, but ingest cannot afford it. */
+export function setField(object: JsonObject, key: string, value: unknown): void {
+  if (key !== "__proto__") object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}
 
 /** A copy with every text, keys too, passed through `change`. `field` is the key that holds a value. */
 export function mapTexts<T>(value: T, change: (text: string, field: string) => string, field = ""): T {
   if (typeof value === "string") return change(value, field) as T;
   if (Array.isArray(value)) return value.map((inner) => mapTexts(inner, change, field)) as T;
   if (!isObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([key, inner]) => [change(key, ""), mapTexts(inner, change, key)]),
-  ) as T;
+  const copy: JsonObject = {};
+  for (const key of Object.keys(value)) setField(copy, change(key, ""), mapTexts(value[key], change, key));
+  return copy as T;
 }
 
 /** The same text for the same value, whatever the order of its keys. */
 export function canonicalJson(value: unknown): string {
-  return JSON.stringify(value, (_key, inner: unknown) =>
-    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner,
-  );
-}
-
-const isNullable = (schema: z.core.$ZodType): boolean =>
-  schema instanceof z.ZodOptional ? isNullable(schema.unwrap()) : schema instanceof z.ZodNullable;
-
-/**
- * Reads the fields that `schema` knows in snake_case too, and takes their `null` as absent, unless it is nullable.
- * Unknown fields, and whatever is inside a free-form one such as `input`, stay as they were sent.
- */
-export function respell(value: unknown, schema: z.core.$ZodType): unknown {
-  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) return respell(value, schema.unwrap());
-  if (schema instanceof z.ZodArray && Array.isArray(value)) return value.map((item) => respell(item, schema.element));
-  if (!isObject(value)) return value;
-  const shape: z.ZodRawShape | undefined =
-    schema instanceof z.ZodObject ? schema.shape : schema instanceof z.ZodUnion ? shapeOfAll(schema) : undefined;
-  if (!shape) return value;
-  const fields = Object.entries(value).flatMap(([key, inner]): [string, unknown][] => {
-    const camel = key.includes("_") ? key.replace(/_([a-z])/g, (_all, letter: string) => letter.toUpperCase()) : key;
-    const known = Object.hasOwn(shape, camel) ? shape[camel] : undefined;
-    if (!known || (camel !== key && value[camel] !== undefined && value[camel] !== null)) return [[key, inner]];
-    return inner === null && !isNullable(known) ? [] : [[camel, respell(inner, known)]];
-  });
-  return Object.fromEntries(fields);
-}
-
-function shapeOfAll(union: z.ZodUnion): z.ZodRawShape {
-  return Object.assign({}, ...union.options.map((option) => (option instanceof z.ZodObject ? option.shape : {})));
+  if (Array.isArray(value)) return `[${value.map((item) => canonicalJson(item ?? null)).join(",")}]`;
+  if (!isObject(value) || value instanceof Date) return JSON.stringify(value);
+  let fields = "";
+  for (const key of Object.keys(value).sort()) {
+    if (value[key] !== undefined) fields += `${fields && ","}${JSON.stringify(key)}:${canonicalJson(value[key])}`;
+  }
+  return `{${fields}}`;
 }
 
 /** One sentence that names each field at fault. Parse with `reportInput`, so that a missing field can be told. */

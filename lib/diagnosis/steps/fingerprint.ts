@@ -18,9 +18,9 @@ const DRIFT = new RegExp(
     // Addresses and ids
     /\b0x[\da-f]{5,16}\b/,
     /\b[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\b/,
-    /\b(?=[a-f]{0,20}\d)(?=\d{0,20}[a-f])[\da-f]{7,64}\b/,
+    /\b(?=[\da-f]{7})(?=[a-f]{0,20}\d)(?=\d{0,20}[a-f])[\da-f]{7,64}\b/,
     /\b(?:req|msg|call|job|run|txn|trace)[_-](?=[a-z]{0,20}\d)[a-z\d]{1,40}\b/,
-    /\b(?=(?:[a-z]{0,12}\d{1,8}[a-z]){2})[a-z\d]{10,64}\b/,
+    /\b(?=[a-z\d]{10})(?=(?:[a-z]{0,12}\d{1,8}[a-z]){2})[a-z\d]{10,64}\b/,
     /(?:\b|_|hash|request|trace|message|session|correlation|run|job|call|task)(?:id|pid|seed|nonce)"?[:=# ]{1,12}"?(?=[a-z_-]{0,20}\d)[\w-]{1,64}/,
     /\b(?:session|process) \d{2,9}\b/,
     /\b(?:localhost|127\.0\.0\.1):\d{5}\b/,
@@ -37,7 +37,10 @@ const DRIFT = new RegExp(
 
 /** The text without what differs between two goes at the same thing. Counts and values stay: they show progress. */
 export function withoutDrift(text: string): string {
-  return text.replace(DRIFT, "#").replace(/\s+/g, " ").trim();
+  return text
+    .replace(DRIFT, "#")
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
 }
 
 export const fingerprint = (text: string): string => digest(withoutDrift(text));

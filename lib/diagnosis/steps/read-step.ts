@@ -72,7 +72,6 @@ export function readStep(call: ToolCall): Step {
   const failure = failed && !foundNothing ? describeFailure(shape, output, lines) : null;
 
   return {
-    ...shape,
     moment: call.moment,
     tool: call.tool,
     output,
@@ -88,5 +87,7 @@ export function readStep(call: ToolCall): Step {
     waiting: readWaiting(call.tool, shape, lines, failed),
     opaque: isOpaque(call, shape, input) && !failure?.line,
     silent: lines.every(isExitCode),
+    // Last, since adding fields after a spread is many times slower.
+    ...shape,
   };
 }

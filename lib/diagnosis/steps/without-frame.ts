@@ -33,11 +33,12 @@ export function withoutFrame(text: string, command: string | null): string {
     typed !== "" && line.endsWith(typed) && /(?:[$#>]|^Command:) $/.test(line.slice(0, -typed.length));
   const lines = withoutClosingNote(unechoed.trimEnd().split("\n"));
   return lines
-    .flatMap((line, index) => {
+    .map((line, index) => {
       if (index >= EDGE_LINES && index < lines.length - EDGE_LINES) return line;
       const start = head(line, 300).trim();
       const labelled = command === null ? line : line.replace(/^(?:Output|Stdout|Stderr): /, "");
-      return FRAME.test(start) || isEcho(start) ? [] : labelled;
+      return FRAME.test(start) || isEcho(start) ? null : labelled;
     })
+    .filter((line) => line !== null)
     .join("\n");
 }

@@ -1,4 +1,5 @@
 import { and, desc, eq, gt } from "drizzle-orm";
+import { toJson } from "@/db/schema/base";
 import { checkpoints, findings, runWords, timeSpans, verdicts } from "@/db/schema/runs";
 import type { Tx } from "@/db/transact";
 import type { FindingRecord } from "@/lib/diagnosis/findings";
@@ -28,7 +29,7 @@ export interface Folded {
   heard: boolean;
   findings: FindingRecord[];
   verdicts: { position: number; verdict: Verdict }[];
-  checkpoints: RunState[];
+  checkpoints: { position: number; place: LogPlace | null; json: string }[];
   spans: (TimeSpan & { position: number })[];
   /** For the search index: text, and the requests that opened or closed. */
   texts: string[];
@@ -69,6 +70,8 @@ type Rows = Pick<Folded, "findings" | "verdicts" | "checkpoints" | "spans" | "te
 function foldAll(state: RunState, entries: LogEntry[], indexedArrivals: number): Rows {
   const out: Rows = { findings: [], verdicts: [], checkpoints: [], spans: [], texts: [], requestIds: [] };
   const denseFrom = state.position + entries.length - CHECKPOINTS.denseSpan;
+  // A sender that is catching up will soon be past these, so one will do.
+  const dense = entries.length > CHECKPOINTS.denseSpan ? CHECKPOINTS.denseSpan : CHECKPOINTS.dense;
   for (const entry of entries) {
     const { step, verdict, cleared, spans } = fold(state, entry);
     const { position } = state;
@@ -79,8 +82,8 @@ function foldAll(state: RunState, entries: LogEntry[], indexedArrivals: number):
       if (entry.origin === "server" && "request" in entry.body) out.requestIds.push(entry.body.request);
     }
     if (verdict) out.verdicts.push({ position, verdict });
-    if (position % (position > denseFrom ? CHECKPOINTS.dense : CHECKPOINTS.sparse) === 0) {
-      out.checkpoints.push(structuredClone(state));
+    if (position > dense && position % (position > denseFrom ? dense : CHECKPOINTS.sparse) === 0) {
+      out.checkpoints.push({ position, place: state.place, json: toJson(state) });
     }
   }
   out.findings.push(...state.open);

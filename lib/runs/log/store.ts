@@ -106,14 +106,14 @@ async function storeSpans(tx: Tx, all: Folded[]): Promise<void> {
 
 async function storeCheckpoints(tx: Tx, all: Folded[]): Promise<void> {
   const rows = all.flatMap(({ run, checkpoints: states }) =>
-    states.map((state) => ({ run_id: run.id, position: state.position, ...state.place, state })),
+    states.map(({ position, place, json }) => ({ run_id: run.id, position, ...place, state: json })),
   );
   if (rows.length === 0) return;
-  const columns = "run_id uuid, position int, at float8, seq float8, n int, state json";
+  const columns = "run_id uuid, position int, at float8, seq float8, n int, state text";
   await tx.execute(sql`
     with added as (
       insert into ${checkpoints} (run_id, position, at, seq, n, state)
-      select * from ${records(rows, "row", columns)} returning run_id, position)
+      select run_id, position, at, seq, n, state::json from ${records(rows, "row", columns)} returning run_id, position)
     delete from ${checkpoints} as old
     using (select run_id, max(position) as position from added group by run_id) as latest
     where old.run_id = latest.run_id and old.position % ${CHECKPOINTS.sparse}::int <> 0
