@@ -1,4 +1,3 @@
-// Usage: npx tsx bench/import.ts [MEGABYTES…], after `npm run build`.
 // Imports generated Claude Code transcripts into a temporary server, to show that memory does not grow with the file.
 import { execFile } from "node:child_process";
 import fs from "node:fs";
@@ -7,11 +6,10 @@ import { promisify } from "node:util";
 import { claudeReply, claudeRow } from "@/lib/harnesses/transcripts/examples";
 import { apiOf } from "@/tests/support/api";
 import { CLI, isolatedEnv } from "@/tests/support/process";
-import { AGENT_TOKEN, startServer, type TestServer } from "@/tests/support/server";
+import { AGENT_TOKEN, type TestServer } from "@/tests/support/server";
+import { onServer } from "./support/rig";
 
-export interface ImportFigures {
-  megabytes: number;
-  toolCalls: number;
+interface ImportFigures {
   seconds: number;
   /** The command's peak resident memory. */
   peakMegabytes: number;
@@ -57,22 +55,15 @@ async function importOne(server: TestServer, key: string, megabytes: number): Pr
   if (run.toolCalls !== toolCalls || run.usage.outputTokens !== 10 * toolCalls) {
     throw new Error(`Of ${toolCalls} calls, the run has ${run.toolCalls}, with ${run.usage.outputTokens} tokens out.`);
   }
-  return { megabytes, toolCalls, seconds, peakMegabytes: Math.round(Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1024) };
+  return { seconds, peakMegabytes: Math.round(Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1024) };
 }
 
-/** Without a `databaseUrl`, the server uses its embedded database. */
-export async function benchImport({ sizes = [50, 500], databaseUrl }: { sizes?: number[]; databaseUrl?: string } = {}) {
-  const server = await startServer({ databaseUrl });
-  try {
-    const figures: ImportFigures[] = [];
-    for (const [index, megabytes] of sizes.entries()) figures.push(await importOne(server, `run-${index}`, megabytes));
-    return figures;
-  } finally {
-    await server.dispose();
-  }
-}
-
-if (process.argv[1] === import.meta.filename) {
-  const sizes = process.argv.slice(2).map(Number);
-  console.table(await benchImport(sizes.length > 0 ? { sizes } : {}));
-}
+export const importing = onServer(async ({ server }) => {
+  const small = await importOne(server, "small", 50);
+  const large = await importOne(server, "large", 500);
+  return [
+    { what: "Importing a transcript of 500 MB", value: large.seconds, unit: "s" },
+    { what: "The command's memory at its peak", value: large.peakMegabytes, unit: "MB" },
+    { what: "Over the same for 50 MB", value: large.peakMegabytes / small.peakMegabytes, unit: "×", under: 1.25 },
+  ];
+});

@@ -5,14 +5,18 @@ import { startPostgres } from "../tests/support/postgres";
 import { available, postgresBin } from "../tests/support/programs";
 import { decisions } from "./decisions";
 import { footprint } from "./footprint";
+import { importing } from "./import";
 import { ingest } from "./ingest";
 import { longRun } from "./long-run";
 import { otlp } from "./otlp";
+import { phone } from "./phone";
 import { screens } from "./screens";
 import { figureLine } from "./support/figure";
 import type { Cluster, Measure } from "./support/rig";
 
-const MEASURES: Record<string, Measure> = { otlp, ingest, "long-run": longRun, decisions, footprint, screens };
+const OF_THE_SERVER: Record<string, Measure> = { otlp, ingest, "long-run": longRun, decisions, footprint, screens };
+/** These say little about the database, so they run on the first alone. */
+const MEASURES = { ...OF_THE_SERVER, phone, import: importing };
 
 const program = new Command("npm run bench --")
   .addArgument(new Argument("[measure...]", "all of them by default").choices(Object.keys(MEASURES)))
@@ -20,12 +24,15 @@ const program = new Command("npm run bench --")
   .parse();
 const { database } = program.opts<{ database?: string }>();
 
+let remaining: Record<string, Measure> = MEASURES;
+
 async function measureOn(title: string, cluster: Cluster): Promise<void> {
-  for (const [name, measure] of Object.entries(MEASURES)) {
+  for (const [name, measure] of Object.entries(remaining)) {
     if (program.args.length > 0 && !program.args.includes(name)) continue;
     console.log(`\n${name}, on ${title}`);
     for (const figure of await measure(cluster)) console.log(`  ${figureLine(figure)}`);
   }
+  remaining = OF_THE_SERVER;
 }
 
 console.log(`${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}`);

@@ -1,8 +1,8 @@
-// The Now screen on a slow phone: `npm run build && npx tsx bench/phone.ts`.
 import { gzipSync } from "node:zlib";
 import type { Browser } from "@playwright/test";
 import { launchBrowser, openSignedIn, see, startDemo } from "../tests/support/browser";
-import { startServer } from "../tests/support/server";
+import { median } from "./support/figure";
+import { onServer } from "./support/rig";
 
 export const PHONE_TARGETS = { scriptBytes: 190_000, contentMs: 1500 };
 
@@ -50,30 +50,25 @@ export async function visitNow(
   return { scriptBytes, contentMs, liveMs };
 }
 
-/** The median of `visits` first visits, with the demo's runs. With no `databaseUrl`, on the embedded database. */
-export async function benchPhone(databaseUrl: string | null = null, visits = 5): Promise<PhoneFigures> {
-  const [browser, server] = await Promise.all([launchBrowser(), startServer({ databaseUrl })]);
+/** The median of five first visits, with the demo's runs. */
+export const phone = onServer(async ({ server }) => {
+  const browser = await launchBrowser();
   let demo: Awaited<ReturnType<typeof startDemo>> | undefined;
   try {
     demo = await startDemo(server);
     // The server loads a page's code at its first visit.
     await visitNow(browser, server.url, { throttled: false });
     const all: PhoneFigures[] = [];
-    while (all.length < visits) all.push(await visitNow(browser, server.url, { throttled: true }));
-    const median = (of: keyof PhoneFigures) =>
-      all.map((one) => one[of]).sort((a, b) => a - b)[visits >> 1] ?? Number.NaN;
-    return { scriptBytes: median("scriptBytes"), contentMs: median("contentMs"), liveMs: median("liveMs") };
+    while (all.length < 5) all.push(await visitNow(browser, server.url, { throttled: true }));
+    const of = (figure: keyof PhoneFigures) => median(all.map((one) => one[figure]));
+    const { scriptBytes, contentMs } = PHONE_TARGETS;
+    return [
+      { what: "Now's JavaScript, gzipped", value: of("scriptBytes") / 1000, unit: "kB", under: scriptBytes / 1000 },
+      { what: "Its content shown on a slow phone", value: of("contentMs"), unit: "ms", under: contentMs },
+      { what: "Its scripts running", value: of("liveMs"), unit: "ms" },
+    ];
   } finally {
     await demo?.stop();
     await browser.close();
-    await server.dispose();
   }
-}
-
-if (process.argv[1] === import.meta.filename) {
-  const { scriptBytes, contentMs, liveMs } = await benchPhone();
-  console.log(`Gzipped JavaScript: ${(scriptBytes / 1000).toFixed(1)} kB (target ${PHONE_TARGETS.scriptBytes / 1000})
-Content shown:      ${contentMs.toFixed(0)} ms (target ${PHONE_TARGETS.contentMs})
-Scripts running:    ${liveMs.toFixed(0)} ms`);
-  process.exitCode = scriptBytes <= PHONE_TARGETS.scriptBytes && contentMs <= PHONE_TARGETS.contentMs ? 0 : 1;
-}
+});
