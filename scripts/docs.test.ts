@@ -21,7 +21,7 @@ function isBroken(page: string, link: string): boolean {
 }
 
 test.each(["README.md", ...manual])("%s links to what exists, and never fetches the package by its name", (page) => {
-  const prose = read(page).replace(/```[^]*?```|`[^`\n]*`/g, "");
+  const prose = read(page).replace(/```.*?```|`[^`\n]*`/gs, "");
   const links = [...prose.matchAll(/\]\(([^):]+)\)|src="([^":]+)"/g)].map(([, link, image]) => link ?? image);
   expect(links.filter((link) => isBroken(page, link))).toEqual([]);
   expect(read(page)).not.toMatch(/npx loopwatch|npm (?:install|i|add) (?:-\S+ )*loopwatch/);

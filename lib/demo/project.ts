@@ -1,5 +1,4 @@
 import { eq, sql } from "drizzle-orm";
-import { db } from "@/db/database";
 import { projects } from "@/db/schema/access";
 import { LOCKS } from "@/db/sql";
 import { type Tx, transact } from "@/db/transact";
@@ -26,8 +25,4 @@ export function resetDemo(): Promise<{ project: string; token: string }> {
       throw new Refusal(409, "name_taken", `One of your own projects is called ${NAME}, so the demo has no room.`);
     return { project: NAME, token: (await storeToken(tx, { projectId: project.id }, "Demo")).token };
   });
-}
-
-export async function hasDemo(): Promise<boolean> {
-  return (await db().$count(projects, eq(projects.demo, true))) > 0;
 }

@@ -5,7 +5,6 @@ import { LIMITS } from "./limits";
 export const name = z.string().min(1).max(LIMITS.nameChars);
 export const timestamp = z.string().meta({ format: "date-time" });
 export const evidenceLink = z.looseObject({ label: z.string().optional(), url: z.string().optional() });
-export type EvidenceLink = z.infer<typeof evidenceLink>;
 
 export const listOf = <T extends z.ZodType>(item: T) => z.object({ items: z.array(item), next: z.string().nullable() });
 export type List<T> = { items: T[]; next: string | null };
