@@ -62,6 +62,6 @@ function obey({ id, kind, by }: Directive, run: Run, tree: ProcessTree, stop: Ab
     run.receipt(id);
   } else {
     const note = kind === "steer" ? "A watched process has no way to read a message." : `It cannot ${kind} here.`;
-    run.receipt(id, { applied: false, note });
+    run.receipt(id, { applied: false, unsupported: true, note });
   }
 }

@@ -640,7 +640,8 @@ class Run:
                 elif kind == "stop":
                     self._stopped = True
                 else:
-                    self.receipt(id, False, f"This agent has no way to take a {kind}.")
+                    note = f"This agent has no way to take a {kind}."
+                    self.report("receipt", of=id, applied=False, unsupported=True, note=note)
                     continue
                 self.receipt(id)
         if self._stopped:

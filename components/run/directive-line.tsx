@@ -9,12 +9,9 @@ const STATUSES = {
   queued: { tone: "ask", words: "queued, not delivered yet" },
   delivered: { tone: "good", words: "delivered" },
   declined: { tone: "bad", words: "declined by the harness" },
+  unsupported: { tone: "bad", words: "not supported by this harness" },
   cancelled: { tone: "muted", words: "not delivered: the run finished first" },
 } as const;
-
-/** A receipt has one way to say no. Its note tells a harness that never could from one that could not just then. */
-const isUnsupported = (note: string | null) =>
-  note !== null && /no way to|does not know|cannot .* here|support/i.test(note);
 
 export function DirectiveLine({ directive, max }: { directive: Directive; max: number }) {
   const { kind, status, text, note, by, createdAt } = directive;
@@ -22,7 +19,7 @@ export function DirectiveLine({ directive, max }: { directive: Directive; max: n
   return (
     <div className="text-muted text-sm">
       <StatusLabel tone={tone} icon={status === "queued" ? Clock : undefined}>
-        {KINDS[kind]} {status === "declined" && isUnsupported(note) ? "not supported by this harness" : words}
+        {KINDS[kind]} {words}
       </StatusLabel>
       {text && (
         <p className="text-ink">

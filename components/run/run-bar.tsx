@@ -23,7 +23,7 @@ export function replyToOf({ idle, lastWords }: Run): string | undefined {
 export function RunBar({ run, directives, live }: { run: Run; directives: Directive[]; live: boolean }) {
   const queued = directives.filter(({ status }) => status === "queued");
   const hold = directives.find(
-    ({ kind, status }) => (kind === "pause" || kind === "resume") && status !== "declined" && status !== "cancelled",
+    ({ kind, status }) => (kind === "pause" || kind === "resume") && (status === "queued" || status === "delivered"),
   );
   return (
     <ActionBar narrow>

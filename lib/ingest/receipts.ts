@@ -13,7 +13,7 @@ const liveEvents = ({ added }: Advance) =>
   added.filter((entry): entry is EventEntry => entry.origin === "event" && entry.body.source !== "import");
 
 async function takeReceipt(tx: Tx, projectId: string, entry: EventEntry): Promise<QueuedNote[]> {
-  const { of, applied = true, note = null } = entry.body as EventOf<"receipt">;
+  const { of, unsupported = false, applied = !unsupported, note = null } = entry.body as EventOf<"receipt">;
   if (!isId(of)) return [];
   const now = new Date(entry.receivedAt);
   const inProject = (runId: unknown) =>
@@ -29,7 +29,7 @@ async function takeReceipt(tx: Tx, projectId: string, entry: EventEntry): Promis
   // A receipt can arrive just after the finish that it caused, which has cancelled its directive by then.
   const [directive] = await tx
     .update(directives)
-    .set({ status: applied ? "delivered" : "declined", closedAt: now, note })
+    .set({ status: applied ? "delivered" : unsupported ? "unsupported" : "declined", closedAt: now, note })
     .where(
       and(eq(directives.id, of), sql`${directives.status} in ('queued', 'cancelled')`, inProject(directives.runId)),
     )

@@ -40,7 +40,12 @@ export async function handOver(agent: Agent, run: string, queued: Directive[]) {
   if (queued.length === 0) return undefined;
   const note = "An agent that only calls MCP tools cannot be held. Steer or stop it instead.";
   const receipts = queued.map(({ id, kind }): RunEvent => {
-    return { type: "receipt", id: `receipt-${id}`, of: id, ...(kind in INSTRUCTIONS ? {} : { applied: false, note }) };
+    return {
+      type: "receipt",
+      id: `receipt-${id}`,
+      of: id,
+      ...(kind in INSTRUCTIONS ? {} : { applied: false, unsupported: true, note }),
+    };
   });
   await record(agent, run, receipts);
   return queued.flatMap(({ kind, text, by }) =>

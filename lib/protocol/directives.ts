@@ -18,8 +18,8 @@ export const directive = z.object({
   run: z.string(),
   kind: z.enum(DIRECTIVE_KINDS),
   text: z.string().nullable(),
-  /** `declined`: its receipt said `applied: false`. `cancelled`: the run finished first. */
-  status: z.enum(["queued", "delivered", "declined", "cancelled"]),
+  /** `declined`: its receipt said `applied: false`. `unsupported`: and that it never could. `cancelled`: the run finished first. */
+  status: z.enum(["queued", "delivered", "declined", "unsupported", "cancelled"]),
   by: z.string(),
   createdAt: timestamp,
   closedAt: timestamp.nullable(),

@@ -111,7 +111,7 @@ export const knownEvent = z.discriminatedUnion("type", [
     costUsd: count,
   }),
   event("effect", { summary: z.string().min(1), url: text, commit: name.optional(), undo: text }),
-  event("receipt", { of: name, applied: z.boolean().optional(), note: text }),
+  event("receipt", { of: name, applied: z.boolean().optional(), unsupported: z.boolean().optional(), note: text }),
   event("heartbeat", {}),
 ]);
 

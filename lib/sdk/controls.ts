@@ -1,6 +1,6 @@
 import type { Directive } from "../protocol/directives";
 
-type Receipt = (id: string, outcome?: { applied: boolean; note: string }) => void;
+type Receipt = (id: string, outcome?: { applied: boolean; unsupported?: boolean; note: string }) => void;
 
 /**
  * Directives for an agent that works in steps. A receipt goes out when its directive takes effect, not when it arrives,
@@ -36,7 +36,11 @@ export class Controls {
         this.#stop.abort(directive);
         break;
       default:
-        this.receipt(directive.id, { applied: false, note: `This agent does not know "${directive.kind}".` });
+        this.receipt(directive.id, {
+          applied: false,
+          unsupported: true,
+          note: `This agent does not know "${directive.kind}".`,
+        });
     }
     this.#wake();
   }

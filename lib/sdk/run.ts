@@ -65,7 +65,7 @@ export class Run {
   }
 
   /** Confirms that a decision or directive arrived, and says whether it was applied. */
-  receipt(of: string, outcome: { applied?: boolean; note?: string } = {}): void {
+  receipt(of: string, outcome: { applied?: boolean; unsupported?: boolean; note?: string } = {}): void {
     this.report({ type: "receipt", of, ...outcome });
   }
 

@@ -88,7 +88,7 @@ test("a reply to an agent whose turn has ended is queued, then shown as not supp
   await page.getByRole("button", { name: "Send" }).tap();
   await see(page.getByText("Steer queued")).toBeVisible();
   const [{ id }] = (await own.agent.get(`directives?run=${key}`)).body.items;
-  await own.send(key, { type: "receipt", of: id, applied: false, note: "This agent has no way to read a steer." });
+  await own.send(key, { type: "receipt", of: id, applied: false, unsupported: true });
   await see(page.getByText("Steer not supported by this harness")).toBeVisible();
   await page.close();
 });

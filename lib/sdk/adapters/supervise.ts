@@ -55,7 +55,8 @@ export async function supervise<Output>(
   const stopBeating = run.keepAlive();
   const stopListening = run.onDirective((directive) => {
     if (directive.kind !== "steer" || onSteer) controls.accept(directive);
-    else run.receipt(directive.id, { applied: false, note: "This agent has no way to read a steer." });
+    else
+      run.receipt(directive.id, { applied: false, unsupported: true, note: "This agent has no way to read a steer." });
   });
 
   try {
