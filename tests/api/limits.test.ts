@@ -96,6 +96,16 @@ test("a cost limit on a run that reports no cost is said not to hold, and an imp
   expect((await api.run(key)).blindSpots.join()).toContain("cost limit cannot hold");
 });
 
+test.each([
+  ["claude-code", true],
+  ["opencode", false],
+])("a resumed run of %s has a cost, and is told that its limit cannot hold: %s", async (harness, told) => {
+  const key = await limited({ costUsd: 5 });
+  await api.send(key, { type: "run.started", harness }, spend(1), { type: "run.finished", outcome: "unknown" });
+  await api.send(key, { type: "run.started" });
+  expect((await api.run(key)).blindSpots.join().includes("cost limit cannot hold")).toBe(told);
+});
+
 describe("a project's settings", () => {
   let server;
   let own;

@@ -68,6 +68,9 @@ export type Recorded =
   | { kind: "call"; call: string; tool: string; input: unknown }
   | { kind: "exit"; call: string; exitCode: number }
   | { kind: "window"; tokens: number }
+  | { kind: "interrupt" }
+  /** A row that a fork took over from another conversation. */
+  | { kind: "copied" }
   | ({ kind: "failure" } & Failure);
 
 export type Environment = Record<string, string | undefined>;
@@ -82,6 +85,8 @@ export interface Adapter {
   wake: "hook" | "never" | ((session: string, text: string) => string[]);
   /** How often in a row it lets a hook continue a turn. */
   mostContinuations?: number;
+  /** It tells what a conversation has cost only when its process ends. */
+  costAtExit?: true;
   /** For the receipt of a stop, where it is less than a clean halt. */
   stopNote?: string;
   isHeadless(harness: { env: Environment; args: string[]; hasTerminal: boolean }): boolean;

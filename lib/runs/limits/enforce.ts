@@ -12,7 +12,7 @@ import { closeRequests } from "../log/close-requests";
 import type { LockedRun } from "../log/lock";
 import { queueNotes } from "../log/queue";
 import { askToGoOn, direct, limitQuestion, type Question, type Subject, stuckQuestion, takeAnswer } from "./hold";
-import { clockRuns, spentBy } from "./spent";
+import { clockRuns, costLags, spentBy } from "./spent";
 
 export const NO_LIMIT_STATE: LimitState = { set: null, standing: null, hold: null, stopping: false };
 
@@ -108,6 +108,7 @@ export async function enforceLimits(tx: Tx, subject: Subject, alarms: string[]):
     const paused = await actOnAnswer(tx, subject, kept);
     const spent = await spentBy(tx, run.id, state);
     const standing = standingOf(limitsOf({ ...run, limitState: kept }, state), spent);
+    if (standing.limits.costUsd && spent.costUsd !== null && costLags(state)) standing.blind.push("costUsd");
     if (JSON.stringify(standing) !== JSON.stringify(kept.standing)) {
       kept.standing = standing;
       await queueNotes(tx, [{ runId: run.id, note: { type: "limit", standing } }]);

@@ -4,6 +4,7 @@ import { runs } from "@/db/schema/runs";
 import { standstillOf } from "@/lib/diagnosis/activity";
 import type { Spent } from "@/lib/diagnosis/limits";
 import type { RunState } from "@/lib/diagnosis/state";
+import { ADAPTERS } from "@/lib/harnesses/hooks/all";
 import { descendantsOf } from "../family";
 
 function sum(...amounts: (number | null | undefined)[]): number | null {
@@ -14,6 +15,11 @@ function sum(...amounts: (number | null | undefined)[]): number | null {
 /** Whether the run is using up its minutes. A wait for a person does not, or it could never be worth raising them. */
 export const clockRuns = (state: RunState) =>
   state.time.until !== null && (standstillOf(state)?.part ?? "blockedMs") === "blockedMs";
+
+/** Whether the cost that is known is only that of the processes before a resume. */
+export const costLags = ({ usage, facts }: RunState) =>
+  usage.live !== undefined &&
+  Object.values(ADAPTERS).some(({ name, costAtExit }) => costAtExit && name === facts.harness);
 
 function minutesOf(state: RunState): number {
   const { workingMs, loopingMs, blockedMs, unknownMs } = state.time.parts;

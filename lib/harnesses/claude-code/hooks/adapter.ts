@@ -141,6 +141,7 @@ function recorded(record: Fields): Recorded[] {
   const message = fields(record.message);
   const [call, words, usage] = [text(message.id), textOfParts(message.content), fields(message.usage)];
   if (record.type !== "assistant" || !call) return [];
+  if (text(record.requestSessionId) && record.requestSessionId !== record.sessionId) return [{ kind: "copied" }];
   if (record.isApiErrorMessage)
     return [{ kind: "failure", ...failure(words ?? "No reason was given.", text(record.error)) }];
   if (message.model === "<synthetic>") return [];
@@ -162,6 +163,7 @@ export const claudeCode: Adapter = {
   showsPrompt: true,
   wake: "hook",
   mostContinuations: 8,
+  costAtExit: true,
   isHeadless: ({ env }) => env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") ?? false,
   scene,
   happening,
