@@ -1,10 +1,14 @@
-import { execFileSync } from "node:child_process";
 import { hostname } from "node:os";
 import { basename } from "node:path";
+import { childProcess } from "./child-process";
 
 function git(...args: string[]): string | undefined {
   try {
-    const output = execFileSync("git", args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"], timeout: 3000 });
+    const output = childProcess().execFileSync("git", args, {
+      encoding: "utf8",
+      stdio: ["ignore", "pipe", "ignore"],
+      timeout: 3000,
+    });
     return output.trim() || undefined;
   } catch {
     // No git, or no repository: the run just has no such detail.

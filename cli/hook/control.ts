@@ -23,16 +23,45 @@ export function isPaused({ memory }: Session): boolean {
   return latest.at(-1)?.kind === "pause";
 }
 
+function note({ memory }: Session, { id, kind, by, createdAt }: Directive, how: "claim" | "set"): boolean {
+  const isNew = memory[how]("control", { id, kind, by, createdAt }, id) !== false;
+  // A full disk still allows deleting, and without this note the next call asks the server.
+  if (!memory.isSaved) memory.take("harness");
+  return isNew;
+}
+
+/** The server tells a pause or stop only until its receipt. Where the note of one may be lost, it is asked again. */
+export async function recall(session: Session): Promise<void> {
+  const { link, memory } = session;
+  if (memory.get("harness") && memory.isSound("control")) return;
+  const standing = await link.standing();
+  if (standing.kind === "ok" && standing.body.control) note(session, standing.body.control, "set");
+}
+
 /** Applies pause, resume and stop, and gives the steers, which only some moments can pass on. */
 export function obey(session: Session, directives: Directive[]): Directive[] {
   const { adapter, link, memory } = session;
-  for (const { id, kind, by, createdAt } of directives) {
+  for (const directive of directives) {
+    const { id, kind, by } = directive;
     if (kind === "steer") continue;
     if (!["pause", "resume", "stop"].includes(kind)) {
-      link.report({ type: "receipt", of: id, applied: false, note: "This hook is older than the server." });
-    } else if (memory.claim("control", { id, kind, by, createdAt }, id)) {
-      link.report({ type: "receipt", of: id, note: kind === "stop" ? adapter.stopNote : undefined });
-      if (kind === "stop") finish(session, "cancelled", `Stopped by ${by}.`);
+      link.report({
+        type: "receipt",
+        of: id,
+        applied: false,
+        unsupported: true,
+        note: "This hook is older than the server.",
+      });
+    } else {
+      const isNew = note(session, directive, "claim");
+      // Also for one that is known, since the hook that noted it may have been killed before its receipt.
+      link.report({
+        type: "receipt",
+        id: `receipt-${id}`,
+        of: id,
+        note: kind === "stop" ? adapter.stopNote : undefined,
+      });
+      if (isNew && kind === "stop") finish(session, "cancelled", `Stopped by ${by}.`);
     }
   }
   return directives.filter(({ id, kind }) => kind === "steer" && !memory.get("steered", id));

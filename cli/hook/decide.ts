@@ -74,7 +74,6 @@ async function waitForDecision(session: Session, call: string, asking: Asking): 
   const { reaction, receipt, tell } = reactionTo(ended.request, asking.input);
   if (tell) memory.set("tell", tell, call);
   if (receipt) link.report({ type: "receipt", of: request.id, ...receipt });
-  else link.report({ type: "heartbeat" });
   await exchange(session);
   return reaction.kind === "allow" ? ((await holdWhilePaused(session)) ?? reaction) : (halted(session) ?? reaction);
 }

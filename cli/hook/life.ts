@@ -1,7 +1,8 @@
 import type { Failure, HappeningOf, Reaction } from "@/lib/harnesses/hooks/adapter";
 import { oneLine } from "@/lib/harnesses/hooks/prompts";
 import { AT_THE_TERMINAL, closeCalls } from "./calls";
-import { exchange, halted, passOn } from "./control";
+import { exchange, halted, isPaused, passOn } from "./control";
+import { runMemory } from "./notes";
 import { readRecords, reportWords } from "./records";
 import { begin, finish, type Session } from "./session";
 
@@ -50,7 +51,9 @@ export function apiFailed(session: Session, { message, rateLimited, retryAt }: F
 }
 
 export function compacted(session: Session, { trigger }: HappeningOf<"compacted">): null {
-  const { link, memory } = session;
+  const { link, memory, scene } = session;
+  // An old conversation that was only opened and compacted is no run yet.
+  if (!scene.agent && !memory.get("phase")) return null;
   link.report({ type: "context.compacted", trigger, text: "The conversation was compacted." });
   // That reopens a finished run, and no turn follows to end it again.
   const ending = memory.get("phase")?.is === "finished" && memory.get("ending");
@@ -58,10 +61,23 @@ export function compacted(session: Session, { trigger }: HappeningOf<"compacted"
   return null;
 }
 
+/** No hook tells of a subagent that ends with its parent, and its run would go silent. */
+export function endChildren(session: Session, summary: string): void {
+  for (const run of session.memory.all("child")) {
+    const child = { ...session, link: session.link.forRun(run), memory: runMemory(run) };
+    // Finishing would lift a pause.
+    if (child.memory.get("phase")?.is !== "finished" && !isPaused(child)) finish(child, "cancelled", summary);
+  }
+}
+
 export function interrupted(session: Session): null {
-  closeCalls(session, "Interrupted at the terminal.");
-  session.memory.set("phase", { is: "interrupted" });
-  session.link.report({ type: "run.idle", reason: "needs_person", message: "Interrupted at the terminal." });
+  const message = "Interrupted at the terminal.";
+  closeCalls(session, message);
+  if (session.scene.agent) finish(session, "cancelled", message);
+  else {
+    session.memory.set("phase", { is: "interrupted" });
+    session.link.report({ type: "run.idle", reason: "needs_person", message });
+  }
   return null;
 }
 

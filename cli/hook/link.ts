@@ -51,6 +51,13 @@ export class Link {
     for (const event of events) this.#lines.push(JSON.stringify({ ...stamp(event), run: this.run }, tidy));
   }
 
+  /** Reports for another run, which go out with this one's. */
+  forRun(run: string): Link {
+    const other = new Link(this.connection, run, () => {});
+    other.#lines = this.#lines;
+    return other;
+  }
+
   /** Puts what was reported on disk, where it outlives this process. */
   save(): void {
     this.#spool.add(this.#lines.splice(0));

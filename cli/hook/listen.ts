@@ -1,7 +1,7 @@
 // Between turns no hook runs, so a listener stays behind to carry a person's reply to the idle terminal.
-import { spawn, spawnSync } from "node:child_process";
 import type { Reaction } from "@/lib/harnesses/hooks/adapter";
 import type { Fields } from "@/lib/harnesses/hooks/fields";
+import { childProcess } from "../child-process";
 import { AT_THE_TERMINAL, withdrawStale } from "./calls";
 import { halted } from "./control";
 import { readRecords } from "./records";
@@ -9,11 +9,15 @@ import { awaitAnswer, awaitSteer, confirm, type Reply, resumeWith } from "./repl
 import type { Session } from "./session";
 import { firstOf, gaveUp, watching } from "./waiting";
 
-/** For a harness that does not start the listener itself. */
-export function startListener({ adapter }: Session, { session_id, transcript_path, cwd }: Fields): void {
+/** Starts the listener or the watcher, for a harness that runs no hook in the background. */
+export function leaveBehind({ adapter }: Session, role: "--listen" | "--watch", given: Fields): void {
+  const { session_id, transcript_path, cwd } = given;
   const payload = JSON.stringify({ session_id, transcript_path, cwd, hook_event_name: "" });
-  const args = [process.argv[1] ?? "", adapter.name, "--listen", `--payload=${payload}`];
-  spawn(process.execPath, args, { detached: true, stdio: "ignore", windowsHide: true }).unref();
+  const args = [process.argv[1] ?? "", adapter.name, role, `--payload=${payload}`];
+  childProcess()
+    .spawn(process.execPath, args, { detached: true, stdio: "ignore", windowsHide: true })
+    .on("error", () => {})
+    .unref();
 }
 
 /** Null once the agent has it, or why it could not be given. */
@@ -23,7 +27,7 @@ function wake({ adapter, scene }: Session, { text }: Reply): string | null {
     return `${adapter.label} takes no message once its turn has ended. With Away on, it waits for one before it ends.`;
   }
   const [program = "", ...args] = adapter.wake(scene.session, text);
-  const { status, stderr, error } = spawnSync(program, args, { encoding: "utf8", timeout: 60_000 });
+  const { status, stderr, error } = childProcess().spawnSync(program, args, { encoding: "utf8", timeout: 60_000 });
   return status === 0 ? null : `\`${program} ${args[0]}\` failed: ${error?.message ?? stderr.trim()}`;
 }
 
@@ -52,7 +56,8 @@ export async function listen(session: Session): Promise<Reaction | null> {
       confirm(session, reply);
       return adapter.wake === "hook" ? { kind: "continue", text: reply.text } : null;
     }
-    for (const of of reply.ids) link.report({ type: "receipt", of, applied: false, note });
+    const unsupported = adapter.wake === "never";
+    for (const of of reply.ids) link.report({ type: "receipt", of, applied: false, unsupported, note });
     await link.flush();
   }
   return null;

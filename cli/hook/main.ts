@@ -1,4 +1,4 @@
-// The program that harnesses call: `hook.cjs HARNESS [--gate] [--listen]`, with a JSON payload on standard input.
+// The program that harnesses call: `hook.cjs HARNESS [--gate] [--listen | --watch]`, with a JSON payload on standard input.
 import { type Adapter, HARNESS_NAMES, type Reaction, type Scene } from "@/lib/harnesses/hooks/adapter";
 import { ADAPTERS } from "@/lib/harnesses/hooks/all";
 import type { Fields } from "@/lib/harnesses/hooks/fields";
@@ -8,15 +8,16 @@ import { parseObject } from "@/lib/sdk/transport";
 import { undecided } from "./decide";
 import { answerDoctor } from "./doctor";
 import { Link } from "./link";
-import { listen, startListener } from "./listen";
+import { leaveBehind, listen } from "./listen";
 import { faultMemory, type RunNotes, runMemory } from "./notes";
 import { harnessProcess, isAlive } from "./processes";
 import { react, wrapUp } from "./react";
 import type { Session } from "./session";
 import { readInput, write } from "./stdio";
+import { watchTurn } from "./watch-turn";
 
 const [name, ...flags] = process.argv.slice(2);
-const [gate, listening] = [flags.includes("--gate"), flags.includes("--listen")];
+const [gate, listening, watching] = [flags.includes("--gate"), flags.includes("--listen"), flags.includes("--watch")];
 
 function noteFault(error: unknown): void {
   faultMemory().set("fault", { at: Date.now(), message: messageOf(error) });
@@ -40,19 +41,20 @@ function openSession(adapter: Adapter, scene: Scene, harness: RunNotes["harness"
 }
 
 async function serve(adapter: Adapter, scene: Scene, payload: Fields): Promise<number> {
-  const happening = listening ? null : adapter.happening(payload, { gate });
-  if (!happening && !listening) return 0;
+  const happening = listening || watching ? null : adapter.happening(payload, { gate });
+  if (!happening && !listening && !watching) return 0;
   const harness = harnessOf(adapter, scene);
   let reaction: Reaction | null | undefined;
   try {
     const session = openSession(adapter, scene, harness);
     try {
-      reaction = await (happening ? react(session, happening) : listen(session));
+      reaction = await (happening ? react(session, happening) : watching ? watchTurn(session) : listen(session));
     } finally {
       await wrapUp(session);
     }
-    const phase = happening?.kind === "turn_end" && !harness.headless && session.memory.get("phase")?.is;
-    if (phase === "idle" && adapter.wake !== "hook") startListener(session, payload);
+    const phase = adapter.wake !== "hook" && !harness.headless && !scene.agent && session.memory.get("phase")?.is;
+    if (happening?.kind === "turn_end" && phase === "idle") leaveBehind(session, "--listen", payload);
+    if (happening?.kind === "prompt" && phase === "busy") leaveBehind(session, "--watch", payload);
   } catch (error) {
     noteFault(error);
     const asks = happening && "prompt" in happening && happening.prompt && happening.kind !== "terminal_prompt";

@@ -50,6 +50,21 @@ export class Memory<Notes> {
     return value;
   }
 
+  /** Whether all that this process has noted will be there for the next. */
+  get isSaved(): boolean {
+    return this.#unsaved.size === 0;
+  }
+
+  /** Whether notes of this kind can be written, and those that are there can be read. */
+  isSound(kind: keyof Notes & string): boolean {
+    try {
+      fs.accessSync(this.#folder, fs.constants.W_OK);
+    } catch {
+      return false;
+    }
+    return namesIn(this.#folder).every((name) => !name.startsWith(`${kind}.`) || this.#read(name) !== undefined);
+  }
+
   #name(kind: string, id: string): string {
     return `${kind}.${id && digest(id)}`;
   }

@@ -25,6 +25,7 @@ export interface RunNotes {
   ending: { outcome: Outcome; summary?: string };
   /** How far the transcript has been read. */
   read: { file: string; offset: number };
+  forked: true;
   context: { window?: number; step: number };
   words: string;
   failure: Failure;
@@ -34,8 +35,9 @@ export interface RunNotes {
   continuations: number;
   /** The run's count of tool calls when Keep going last sent it back. */
   sentBackAt: number;
-  /** The process id of the one listener that counts. */
+  /** The process ids of the one listener and the one watcher that count. */
   listener: number;
+  watcher: number;
 
   /** By call. */
   call: OpenCall;
@@ -48,6 +50,8 @@ export interface RunNotes {
   planned: { call: string; print: string };
   /** By request: one that is no longer needed, until the server has been told. */
   stale: { request: string; reason: string };
+  /** By subagent: the key of its run. */
+  child: string;
   /** By directive. */
   control: Pick<Directive, "id" | "kind" | "by" | "createdAt">;
   steered: true;

@@ -1,7 +1,7 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync, readlinkSync } from "node:fs";
 import { basename } from "node:path";
 import { codeOf } from "@/lib/sdk/errors";
+import { childProcess } from "../child-process";
 
 export type Process = { pid: number; parent: number; args: string[]; hasTerminal: boolean };
 
@@ -19,7 +19,10 @@ function inspect(pid: number): Process | null {
       const args = readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0");
       return { pid, parent: Number(statOf(pid)[1]), args, hasTerminal: readsTerminal(pid) };
     }
-    const line = execFileSync("ps", ["-o", "ppid=,tty=,args=", "-p", `${pid}`], { encoding: "utf8", stdio: "pipe" });
+    const line = childProcess().execFileSync("ps", ["-o", "ppid=,tty=,args=", "-p", `${pid}`], {
+      encoding: "utf8",
+      stdio: "pipe",
+    });
     const [parent, tty = "?", ...args] = line.trim().split(/\s+/);
     return { pid, parent: Number(parent), args, hasTerminal: !tty.startsWith("?") };
   } catch {

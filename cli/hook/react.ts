@@ -1,8 +1,8 @@
 import type { Happening, Reaction } from "@/lib/harnesses/hooks/adapter";
 import { AT_THE_TERMINAL, dropRequest, withdrawStale } from "./calls";
-import { halted } from "./control";
+import { halted, recall } from "./control";
 import { decide, showAtTerminal } from "./decide";
-import { apiFailed, compacted, interrupted, prompted, sessionEnded, subagentEnded } from "./life";
+import { apiFailed, compacted, endChildren, interrupted, prompted, sessionEnded, subagentEnded } from "./life";
 import { isAlive } from "./processes";
 import { readRecords, skipRecords } from "./records";
 import { begin, finish, type Session } from "./session";
@@ -22,11 +22,14 @@ export async function react(session: Session, happening: Happening): Promise<Rea
   if (happening.kind === "prompt") return prompted(session, happening);
   // Claude Code also ends helpers of its own that never began as a subagent.
   if ((happening.kind === "session_end" || happening.kind === "subagent_end") && !memory.get("harness")) return null;
+  if (happening.kind === "session_end") endChildren(session, "The conversation has ended.");
+  if (happening.kind !== "subagent_start") await recall(session);
   if (halted(session)) {
     readRecords(session);
     return CAN_HALT.includes(happening.kind) ? halted(session) : null;
   }
-  if (happening.kind !== "session_end") begin(session);
+  // Neither begins a turn, and a start would show an idle run as working.
+  if (happening.kind !== "session_end" && happening.kind !== "compacted") begin(session);
 
   switch (happening.kind) {
     case "before_tool":
@@ -63,6 +66,7 @@ export async function react(session: Session, happening: Happening): Promise<Rea
 export async function wrapUp(session: Session): Promise<void> {
   const { link, memory, harness } = session;
   const died = !isAlive(harness.pid) && memory.get("harness")?.pid === harness.pid;
+  if (died) endChildren(session, "The agent's process ended.");
   if (died && memory.get("phase")?.is !== "finished")
     finish(session, "unknown", "The agent's process ended without a word.");
   const hadNews = link.hasNews;

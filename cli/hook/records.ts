@@ -5,6 +5,7 @@ import { parseObject } from "@/lib/sdk/transport";
 import { printOf } from "./calls";
 import { halted } from "./control";
 import { digest } from "./memory";
+import type { RunNotes } from "./notes";
 import { reportResult } from "./results";
 import type { Session } from "./session";
 
@@ -12,24 +13,33 @@ import type { Session } from "./session";
 const CHUNK_BYTES = 8 * 1024 * 1024;
 const UNKNOWN_WINDOW_STEP = 100_000;
 
-function newLines({ memory }: Session, file: string): string[] {
+/** What a transcript has gained since `read`, and how far that is. */
+export function recordsAfter({ adapter }: Session, file: string, read: RunNotes["read"] | undefined) {
   const size = fs.statSync(file, { throwIfNoEntry: false })?.size ?? 0;
-  const read = memory.get("read");
   // Reading a rewritten file again is harmless, since usage has fixed ids.
   const offset = read?.file === file && read.offset <= size ? read.offset : 0;
-  if (offset === size) return [];
+  if (offset === size) return null;
   const chunk = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - offset));
   const handle = fs.openSync(file, "r");
   const length = fs.readSync(handle, chunk, 0, chunk.length, offset);
   fs.closeSync(handle);
   // The last line may be half written. One that fills a whole chunk is stepped over.
   const end = chunk.subarray(0, length).lastIndexOf("\n") + 1 || (length === CHUNK_BYTES ? length : 0);
-  memory.set("read", { file, offset: offset + end });
-  return chunk.toString("utf8", 0, end).split("\n");
+  const rows = chunk.toString("utf8", 0, end).split("\n").filter(Boolean).map(parseObject);
+  return { found: rows.filter(isFields).flatMap(adapter.recorded), read: { file, offset: offset + end } };
+}
+
+function newRecords(session: Session): Recorded[] {
+  const { adapter, scene, memory } = session;
+  if (typeof scene.records !== "string") return (scene.records ?? []).filter(isFields).flatMap(adapter.recorded);
+  const news = recordsAfter(session, scene.records, memory.get("read"));
+  if (news) memory.set("read", news.read);
+  return news?.found ?? [];
 }
 
 /** A fork's transcript begins with a copy of another run's, whose tokens that run has counted. */
 export function skipRecords({ scene, memory }: Session): void {
+  memory.set("forked", true);
   if (typeof scene.records !== "string") return;
   memory.set("read", { file: scene.records, offset: fs.statSync(scene.records, { throwIfNoEntry: false })?.size ?? 0 });
 }
@@ -60,12 +70,13 @@ function reportContext({ link, memory, scene }: Session, tokens: number, told: n
 
 /** Reports what the harness has written down since the last call, and gives it. */
 export function readRecords(session: Session): Recorded[] {
-  const { adapter, scene, link, memory } = session;
-  const records =
-    typeof scene.records === "string" ? newLines(session, scene.records).map(parseObject) : (scene.records ?? []);
-  const found = records.filter(isFields).flatMap((record) => adapter.recorded(record));
+  const { adapter, link, memory } = session;
+  const found = newRecords(session);
+  if (found.some(({ kind }) => kind === "copied")) memory.set("forked", true);
   const usage = new Map(found.flatMap((one) => (one.kind === "usage" ? [[one.call, one] as const] : [])));
   for (const { kind: _, ...used } of usage.values()) {
+    // A fork's running total includes what the conversation that it copied had cost.
+    if (adapter.costAtExit && used.costUsd !== undefined && memory.get("forked")) continue;
     link.report({ type: "usage", id: `usage-${digest(JSON.stringify(used))}`, ...used });
   }
   const phase = memory.get("phase")?.is;

@@ -3,7 +3,7 @@ import type { Outcome } from "@/lib/protocol/events";
 import { workplace } from "../workplace";
 import type { Link } from "./link";
 import { forgetOldRuns, type Memory } from "./memory";
-import { processMemory, type RunNotes } from "./notes";
+import { processMemory, type RunNotes, runMemory } from "./notes";
 import { isAlive } from "./processes";
 
 /** What every part of the hook works with. */
@@ -25,7 +25,8 @@ export function begin(session: Session): void {
   const known = memory.get("harness");
   if (known && isAlive(known.pid)) return;
   memory.set("harness", harness);
-  if (!scene.agent) processMemory(harness.pid).set("run", link.run);
+  if (scene.agent) runMemory(scene.session).set("child", link.run, link.run);
+  else processMemory(harness.pid).set("run", link.run);
   const { LOOPWATCH_PARENT, LOOPWATCH_RUN } = process.env;
   link.report({
     type: "run.started",

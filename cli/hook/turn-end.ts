@@ -82,7 +82,8 @@ export async function turnEnd(session: Session, happening: HappeningOf<"turn_end
   const wanted = whatKeepGoingWants(session, standing);
   if (wanted?.kind === "send_back" && canContinue) {
     memory.set("sentBackAt", standing?.run?.toolCalls ?? 0);
-    return goOn(session, wanted);
+    // An agent that does nothing more would be sent back for ever if this were forgotten.
+    if (memory.isSaved) return goOn(session, wanted);
   }
   const away = !harness.headless && standing?.away;
   if (!away && wanted?.kind !== "ask") return rest(session);

@@ -1,13 +1,16 @@
-import { and, desc, eq } from "drizzle-orm";
+import { and, desc, eq, ne, sql } from "drizzle-orm";
 import { db } from "@/db/database";
 import { hosts } from "@/db/schema/hosts";
+import { directives } from "@/db/schema/requests";
 import { runs, verdicts } from "@/db/schema/runs";
 import { amongIds } from "@/db/sql";
 import type { Agent } from "@/lib/access/caller";
+import { selectDirectives } from "@/lib/directives/read";
 import { type Watch, waitFor } from "@/lib/live/wait";
 import { settingsOf } from "@/lib/projects/settings";
 import type { Host, Standing } from "@/lib/protocol/hosts";
 import type { StandingQuery } from "@/lib/protocol/operations/hosts";
+import type { Run } from "@/lib/protocol/runs";
 import { selectRuns } from "@/lib/runs/read";
 import { listHosts } from "./read";
 
@@ -37,6 +40,16 @@ async function latestFailures(runId: string): Promise<Standing["failures"]> {
   return (latest?.verdict.checks ?? []).filter(({ ok }) => !ok).map(({ name, failing }) => ({ name, failing }));
 }
 
+/** A stop lasts until the run reopens, and a pause until it is resumed or the run finishes. */
+async function controlOf({ id, outcome }: Run): Promise<Standing["control"]> {
+  const applied = and(eq(directives.runId, id), eq(directives.status, "delivered"), ne(directives.kind, "steer"));
+  const latest = (await selectDirectives(applied)).at(-1) ?? null;
+  if (latest?.kind === "stop") return outcome === "cancelled" ? latest : null;
+  if (latest?.kind !== "pause") return latest;
+  const paused = await db().$count(runs, and(eq(runs.id, id), sql`${runs.fold} ->> 'paused' = 'true'`));
+  return paused > 0 ? latest : null;
+}
+
 /** Answers as soon as the host is not away, or after `wait` seconds. */
 export async function standingOf(agent: Agent, query: StandingQuery, signal: AbortSignal): Promise<Standing> {
   const host = await hostOf(agent, query.name, query.wait, signal);
@@ -49,6 +62,7 @@ export async function standingOf(agent: Agent, query: StandingQuery, signal: Abo
     host,
     keepGoing: settings?.keepGoing ?? false,
     run: found?.run ?? null,
+    control: found ? await controlOf(found.run) : null,
     failures: found ? await latestFailures(found.run.id) : [],
   };
 }

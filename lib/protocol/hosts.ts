@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { directive } from "./directives";
 import { name, timestamp } from "./fields";
 import { run } from "./runs";
 
@@ -37,6 +38,8 @@ export const standing = z.object({
   host: host.nullable(),
   keepGoing: z.boolean(),
   run: run.nullable(),
+  /** The delivered pause, resume or stop that the run is under, for a harness that has lost track. */
+  control: directive.nullable(),
   /** The checks that failed in the run's latest verdict, each with its failing tests. */
   failures: z.array(z.object({ name: z.string(), failing: z.array(z.string()) })),
 });

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Connection } from "./config";
@@ -80,8 +80,9 @@ export class Spool {
   remove(name: string): void {
     this.#forget(name);
     try {
-      if (this.folder) rmSync(join(this.folder, name), { force: true });
+      if (this.folder) unlinkSync(join(this.folder, name));
     } catch (error) {
+      if (codeOf(error) === "ENOENT") return;
       // Otherwise a file that cannot be deleted would be sent with every batch.
       this.#unusable.add(name);
       this.onFault(error);

@@ -6,10 +6,10 @@ import { build } from "esbuild";
 const FOR_NODE = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 
 /**
- * With `import()` turned into `require`, Node need not start its loader of ES modules.
+ * With `import()` turned into `require`, Node need not start its loader of ES modules. Minified, there is less to parse.
  * @type {import("esbuild").BuildOptions}
  */
-const HOOK = { format: "cjs", supported: { "dynamic-import": false } };
+const HOOK = { format: "cjs", minify: true, supported: { "dynamic-import": false } };
 
 function buildTypes() {
   fs.rmSync("dist/types", { recursive: true, force: true });

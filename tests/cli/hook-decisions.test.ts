@@ -111,6 +111,11 @@ describe("Away", () => {
     expect([await told, card.terminalOnly]).toEqual([null, true]);
   });
 
+  test("off: nor is one whose profile is named like a headless command", async () => {
+    const agent = conversation("codex", server, { args: ["--profile", "review"] });
+    expect(await agent.hook("PermissionRequest", bash("make"))).toBeNull();
+  });
+
   test("comes by itself after a while without a typed prompt, and switching it off releases the hook", async () => {
     const agent = await atTerminal("--after", "0.001");
     const { told, card } = await asking(agent, "make", "1");

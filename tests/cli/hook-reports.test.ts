@@ -69,6 +69,21 @@ test("compacting at an idle terminal leaves the run idle", async () => {
   expect((await person.run(agent.run)).state).toBe("idle");
 });
 
+test("an old conversation that is only opened and compacted is no run, which would go silent", async () => {
+  const agent = conversation("claude-code", server);
+  await agent.hook("SessionStart", { source: "resume" });
+  await agent.hook("PostCompact", { trigger: "manual" });
+  expect((await person.owner.get(`runs?key=${agent.run}`)).body.items).toEqual([]);
+});
+
+test("a subagent ends with its conversation", async () => {
+  const agent = conversation("claude-code", server);
+  await agent.hook("UserPromptSubmit", { prompt: "Delegate" });
+  await agent.hook("PreToolUse", { ...bash("make", "1"), agent_id: "a1" });
+  await agent.hook("SessionEnd");
+  expect(await person.run(`${agent.run}:a1`)).toMatchObject({ state: "finished", outcome: "cancelled" });
+});
+
 test("a push is an effect only if it went through", async () => {
   const agent = conversation("claude-code", server);
   await agent.hook("PostToolUseFailure", {

@@ -7,9 +7,12 @@ import { hookWords, type Setup, shellLine } from "../setup";
 
 const NAME = "loopwatch";
 
+/** Gemini CLI runs the tool when a hook cannot start or is killed, unless it exits with 2 and has said something. */
+const OR_BLOCK =
+  process.platform === "win32" ? "|| exit 2" : "|| { echo Nobody approved this call: the hook failed. >&2; exit 2; }";
+
 function handler(seconds: number, gate = false): Handler {
-  // Gemini CLI runs the tool when a hook cannot start or crashes, unless the exit code is 2.
-  const command = gate ? `${shellLine(hookWords("gemini", "--gate"))} || exit 2` : shellLine(hookWords("gemini"));
+  const command = gate ? `${shellLine(hookWords("gemini", "--gate"))} ${OR_BLOCK}` : shellLine(hookWords("gemini"));
   return { type: "command", name: NAME, command, timeout: seconds * 1000 };
 }
 

@@ -34,3 +34,7 @@ export const failure = (message: string, code = ""): Failure => ({
   message: oneLine(message, 500),
   rateLimited: /rate.?limit|usage.?limit|quota|too many requests|\b429\b/i.test(`${code} ${oneLine(message, 500)}`),
 });
+
+/** Whether one of `names` is among the arguments, and not as the value of an option that `takesValue` matches. */
+export const hasSubcommand = (args: string[], names: string[], takesValue: RegExp) =>
+  args.some((arg, at) => at > 0 && names.includes(arg) && !takesValue.test(args[at - 1] ?? ""));

@@ -23,7 +23,8 @@ export function home(server?: { url: string; token?: string }) {
   return { ...user, put };
 }
 
-type Options = { headless?: boolean; flags?: string[]; env?: Record<string, string> };
+/** `args`: those of the harness's own process. */
+type Options = { headless?: boolean; args?: string[]; flags?: string[]; env?: Record<string, string> };
 
 /** Plays a harness: one conversation, whose payloads go to the built hook. */
 export function conversation(name: string, server: { url: string; token?: string }, options: Options = {}) {
@@ -37,7 +38,8 @@ export function conversation(name: string, server: { url: string; token?: string
     ...options.env,
   };
   const underParent = options.headless && name !== "claude-code";
-  const command = underParent ? ["-e", PARENT, "--", name === "codex" ? "exec" : "-p"] : args;
+  const own = options.args ?? (underParent && [name === "codex" ? "exec" : "-p"]);
+  const command = own ? ["-e", PARENT, "--", ...own] : args;
   const feed = (input: string) => user.startNode(command, { input, env });
 
   /** Calls the hook, and gives what it tells the harness: null for nothing. */

@@ -1,5 +1,5 @@
 import type { Adapter, Happening, Recorded } from "../../hooks/adapter";
-import { commonScene, denial, failure, forEvent, toolCall } from "../../hooks/common";
+import { commonScene, denial, failure, forEvent, hasSubcommand, toolCall } from "../../hooks/common";
 import { commandOf, count, type Fields, fields, text, textOfParts } from "../../hooks/fields";
 import { approval, questions } from "../../hooks/prompts";
 
@@ -121,7 +121,8 @@ export const codex: Adapter = {
   showsPrompt: false,
   wake: (session, message) => ["codex", "queue", "--thread", session, `--message=${message}`],
   stopNote: "Codex lets no hook end a turn, so it was told to stop and every further tool call is refused.",
-  isHeadless: ({ args }) => args.slice(1).some((arg) => arg === "exec" || arg === "e" || arg === "review"),
+  isHeadless: ({ args }) =>
+    hasSubcommand(args, ["exec", "e", "review"], /^(?:-[pCm]|--profile|--cd|--add-dir|--model|resume|fork)$/),
   scene: commonScene,
   happening,
   output,

@@ -97,6 +97,7 @@ const output: Adapter["output"] = (reaction, payload, { headless }) => {
 function recorded(record: Fields): Recorded[] {
   const [call, words, tokens] = [text(record.id), textOfParts(record.content), fields(record.tokens)];
   if (record.type === "error" && words) return [{ kind: "failure", ...failure(words) }];
+  if (record.type === "info" && words === "Request cancelled.") return [{ kind: "interrupt" }];
   if (record.type !== "gemini" || !call) return [];
   const found = list(record.toolCalls)
     .filter(({ status }) => status === "scheduled")

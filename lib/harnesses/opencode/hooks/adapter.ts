@@ -1,7 +1,7 @@
 // OpenCode has a plugin instead of hooks. Loopwatch's plugin passes each event to the hook as
 // `{event, session, agent, cwd, records, …}`, and carries out the reaction that comes back.
 import type { Adapter, Happening, Recorded } from "../../hooks/adapter";
-import { failure } from "../../hooks/common";
+import { failure, hasSubcommand } from "../../hooks/common";
 import { count, type Fields, fields, sum, text } from "../../hooks/fields";
 import { approval, questionId, questions } from "../../hooks/prompts";
 
@@ -103,7 +103,7 @@ export const opencode: Adapter = {
   label: "OpenCode",
   showsPrompt: true,
   wake: "hook",
-  isHeadless: ({ args }) => args.slice(1).includes("run"),
+  isHeadless: ({ args }) => hasSubcommand(args, ["run"], /^--(?:agent|prompt)$/),
   scene(payload) {
     const [session, id] = [text(payload.session), text(fields(payload.agent).id)];
     const agent = id ? { run: id, title: text(fields(payload.agent).title) } : undefined;
