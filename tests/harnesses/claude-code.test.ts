@@ -26,7 +26,7 @@ test("an edit runs in place of the original, and is not offered where an `ask` r
   expect(agent.model.heard("A better name.")).toBe(true);
 });
 
-test("a subagent is a child run with its own calls and tokens", async () => {
+test("a subagent is a child run with its own calls and tokens, a fork counts only its own, and a compaction is reported", async () => {
   const agent = await connected();
   const input = {
     description: "Look around",
@@ -41,14 +41,16 @@ test("a subagent is a child run with its own calls and tokens", async () => {
   expect(child).toMatchObject({ parent: parent.key, state: "finished", toolCalls: 1, lastWords: "Made it." });
   expect(parent.toolCalls).toBe(1);
   expect(parent.usage.inputTokens + child.usage.inputTokens).toBe(agent.model.usage().inputTokens);
-});
 
-test("a compaction is reported", async () => {
-  const agent = await connected();
-  await agent.start(headless("Say something"));
-  await agent.start(claudeCode.resume((await agent.run()).key, "/compact"));
-  expect(await agent.events("context.compacted")).toMatchObject([{ trigger: "manual" }]);
-  expect((await agent.run()).state).toBe("finished");
+  await agent.start([...claudeCode.resume(parent.key, "Try another way"), "--fork-session"]);
+  const runs = await agent.ownRuns();
+  expect(runs.reduce((sum, { usage }) => sum + usage.inputTokens, 0)).toBe(agent.model.usage().inputTokens);
+  expect(runs.find(({ title }) => title === "Try another way").usage.costUsd).toBeNull();
+
+  await agent.start(claudeCode.resume(parent.key, "/compact"));
+  const compactions = (await agent.api.events(parent.key)).filter(({ type }) => type === "context.compacted");
+  expect(compactions).toMatchObject([{ trigger: "manual" }]);
+  expect((await agent.api.run(parent.key)).state).toBe("finished");
 });
 
 test("a request whose agent is killed says so", async () => {

@@ -47,7 +47,7 @@ test("its own question is answered, and a subagent is a child run with its own c
   expect(parent.usage.inputTokens + child.usage.inputTokens).toBe(agent.model.usage().inputTokens);
 });
 
-test("its terminal is held only while away, and a reply reaches a turn that has ended", async () => {
+test("its terminal is held only while away, a reply reaches a turn that has ended, and a failure of the API is seen", async () => {
   const agent = await connected();
   await agent.loopwatch("away", "on");
   agent.model.script.push(guarded("touch remote"), { text: "Shall I proceed?" }, guarded("touch local"), {
@@ -69,7 +69,9 @@ test("its terminal is held only while away, and a reply reaches a turn that has 
   expect((await agent.closed(atDesk.id)).closedReason).toBe("Answered at the terminal.");
 
   await agent.run(({ state }) => state === "idle");
+  agent.model.script.push({ status: 400 });
   const { id } = await agent.direct("steer", "Now tidy up.");
   expect((await agent.directiveOutcome(id)).note).toBeUndefined();
   await agent.soon(() => agent.model.heard("Now tidy up."), "the reply to reach the model");
+  expect((await agent.run(({ idle }) => idle?.reason === "resource_down")).idle.message).toContain("API failed");
 });

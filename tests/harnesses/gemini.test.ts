@@ -8,7 +8,7 @@ const connected = useAgent(gemini);
 
 testHeadless(gemini, connected, { gate: ["--gate"] });
 
-test("with the gate, its terminal is held only while away, and it says when it cannot take a reply", async () => {
+test("with the gate, its terminal is held only while away, it says when it cannot take a reply, and Esc closes a prompt", async () => {
   const agent = await connected({ flags: ["--gate"] });
   await agent.loopwatch("away", "on");
   const questions = [{ question: "Which store?", header: "Store", type: "text" }];
@@ -41,6 +41,16 @@ test("with the gate, its terminal is held only while away, and it says when it c
   const { id } = await agent.direct("steer", "Now tidy up.");
   expect(await agent.directiveOutcome(id)).toMatchObject({
     applied: false,
-    note: expect.stringContaining("takes no message"),
+    unsupported: true,
   });
+
+  agent.model.script.push(guarded("touch escaped"));
+  await screen.shows("Both made.");
+  screen.press("Again");
+  await screen.pressUntil("Enter", () => agent.model.script.length === 0);
+  const escaped = await agent.card();
+  await screen.pressUntil("Escape", () => screen.has("Request cancelled."));
+  expect((await agent.closed(escaped.id)).closedReason).toBe("Interrupted at the terminal.");
+  await agent.run(({ state }) => state === "idle");
+  expect(agent.has("escaped")).toBe(false);
 });

@@ -26,7 +26,8 @@ function installClis() {
   return folder;
 }
 
-const isolate = process.getuid?.() === 0 ? ["--net"] : ["--net", "--map-root-user"];
+const isRoot = process.getuid?.() === 0;
+const isolate = isRoot ? ["--net"] : ["--net", "--map-root-user"];
 const offline = (...command) => [
   ...isolate,
   "sh",
@@ -53,5 +54,6 @@ const command = [
   path.join(here, "vitest.config.ts"),
   ...process.argv.slice(2),
 ];
-const env = { ...process.env, LOOPWATCH_TEST_CLIS: installClis() };
+// Postgres refuses to run as root, and a mapped root has no other user to become.
+const env = { ...process.env, LOOPWATCH_TEST_CLIS: installClis(), LOOPWATCH_TEST_MAPPED_ROOT: isRoot ? "" : "1" };
 process.exit(spawnSync("unshare", offline(...command), { env, stdio: "inherit" }).status ?? 1);

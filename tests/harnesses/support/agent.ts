@@ -2,7 +2,9 @@ import fs from "node:fs";
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
 import { listHooks } from "@/cli/harnesses/codex/list-hooks";
 import { apiOf } from "../../support/api";
+import { startPostgres } from "../../support/postgres";
 import { until } from "../../support/process";
+import { postgresBin } from "../../support/programs";
 import { AGENT_TOKEN, startServer, type TestServer } from "../../support/server";
 import { type Desk, openDesk, PATIENCE_MS } from "./desk";
 import type { Program } from "./programs";
@@ -20,10 +22,16 @@ export async function trustCodexHooks({ home, repo, env }: Desk) {
 /** Gives a test file a real server of its own, since Away and Keep going reach every run on one. */
 export function useAgent(program: Program) {
   let server: TestServer;
+  let cluster: Awaited<ReturnType<typeof startPostgres>> | undefined;
   beforeAll(async () => {
-    server = await startServer();
+    // The tests restart the server, which takes the embedded database several times as long.
+    if (postgresBin() && !process.env.LOOPWATCH_TEST_MAPPED_ROOT) cluster = await startPostgres();
+    server = await startServer({ databaseUrl: cluster?.url });
   });
-  afterAll(() => server.dispose());
+  afterAll(async () => {
+    await server?.dispose();
+    await cluster?.dispose();
+  });
   const configure = (settings: object) => apiOf(server.url).owner.call("PATCH", "projects/default/settings", settings);
   beforeEach(async () => {
     await configure({ keepGoing: false, pauseWhenStuck: false, limits: {} });

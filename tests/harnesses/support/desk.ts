@@ -96,8 +96,8 @@ export async function openDesk(program: Program) {
     terminal(command: string[]) {
       hasTerminal = true;
       tmux("new-session", "-d", "-x", "160", "-y", "50", ...command, ";", "set", "remain-on-exit", "on");
-      const shows = (words: string) =>
-        until(() => screen().includes(words), `the terminal to show "${words}"`, PATIENCE_MS);
+      const has = (words: string) => screen().includes(words);
+      const shows = (words: string) => until(() => has(words), `the terminal to show "${words}"`, PATIENCE_MS);
       const press = (key: string) => tmux("send-keys", key);
       /** A dialog ignores keys in its first moments. */
       const pressUntil = (key: string, done: () => boolean) =>
@@ -109,7 +109,7 @@ export async function openDesk(program: Program) {
           `${key} to act`,
           PATIENCE_MS,
         );
-      return { shows, press, pressUntil };
+      return { has, shows, press, pressUntil };
     },
   };
 }

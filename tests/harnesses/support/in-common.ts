@@ -107,39 +107,23 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
     expect(await agent.run()).toMatchObject({ state: "finished", usage: agent.model.usage() });
   });
 
-  test("a steer reaches the model, a pause holds the next tool, and after a stop no tool runs", async () => {
+  test("being stuck, a limit and a pause each hold the next tool, a steer reaches the model, and after a stop no tool runs", async () => {
     const agent = await connected();
+    // The seventh reply crosses the limit. A harness may tell of it only after that reply's own tool has run.
+    await agent.configure({ pauseWhenStuck: true, limits: { tokens: 6.5 * REPLY_TOKENS, costUsd: 1000 } });
+    const failing = [1, 2, 3, 4, 5].map((n) => shell(`sh -c 'echo Error: no rule to make it; exit 2' try-${n}`));
     const after = (kind: string, command: string, text?: string) => async () => {
+      await agent.api.owner.call("PUT", `runs/${(await agent.run()).id}/limits`, {});
       await agent.direct(kind, text);
       return shell(command);
     };
+    agent.model.script.push(...failing, shell("touch freed"), shell("touch crossing"), shell("touch raised"));
     agent.model.script.push(
       after("steer", "touch one", "Try the other parser."),
       after("pause", "touch two"),
       after("stop", "touch three"),
       shell("touch four"),
     );
-    const done = agent.start(headless("Count to four"));
-    await agent.run(({ state }) => state === "paused");
-    await sleep(1000);
-    expect([agent.has("one"), agent.has("two"), agent.model.heard("Try the other parser.")]).toEqual([
-      true,
-      false,
-      true,
-    ]);
-    await agent.direct("resume");
-    await done;
-    expect(["two", "three", "four"].map(agent.has)).toEqual([true, false, false]);
-    expect(await agent.run()).toMatchObject({ state: "finished", outcome: "cancelled" });
-    expect(await agent.events("receipt")).toHaveLength(4);
-  });
-
-  test("being stuck and reaching a limit each hold the next tool, until a person lets the run go on", async () => {
-    const agent = await connected();
-    // The seventh reply crosses the limit. A harness may tell of it only after that reply's own tool has run.
-    await agent.configure({ pauseWhenStuck: true, limits: { tokens: 6.5 * REPLY_TOKENS, costUsd: 1000 } });
-    const failing = [1, 2, 3, 4, 5].map((n) => shell(`sh -c 'echo Error: no rule to make it; exit 2' try-${n}`));
-    agent.model.script.push(...failing, shell("touch freed"), shell("touch crossing"), shell("touch raised"));
     const done = agent.start(headless("Build it"));
     async function heldBy(title: string, receipts: number) {
       const card = await agent.card((one) => one.title.includes(title));
@@ -156,9 +140,17 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
     const blind = (await agent.run()).blindSpots.some((spot) => spot.includes("cost limit cannot hold"));
     expect(blind).toBe(program.name !== "opencode");
     await agent.api.decide(limit.id);
+
+    await agent.run(({ state }) => agent.has("one") && state === "paused");
+    await sleep(1000);
+    expect(["raised", "two"].map(agent.has)).toEqual([true, false]);
+    expect(["Use ninja.", "Try the other parser."].map(agent.model.heard)).toEqual([true, true]);
+    await agent.direct("resume");
     await done;
-    expect([agent.has("raised"), agent.model.heard("Use ninja.")]).toEqual([true, true]);
-    expect(await agent.run()).toMatchObject({ state: "finished", usage: agent.model.usage() });
+    expect(["two", "three", "four"].map(agent.has)).toEqual([true, false, false]);
+    // OpenCode tells a reply's tokens after its tool has run, and so not those of the reply that a stop cuts short.
+    const usage = agent.model.usage(program.name === "opencode" ? 1 : 0);
+    expect(await agent.run()).toMatchObject({ state: "finished", outcome: "cancelled", usage });
   });
 
   test("Keep going sends the agent back with its failures, asks a person when it does nothing, and lets it go with a reason", async () => {

@@ -47,11 +47,11 @@ export async function startModel() {
     script,
     requests,
     heard: (words: string) => requests.some((request) => request.includes(words)),
-    /** The tokens of every reply in the conversation. */
-    usage: () => ({
-      inputTokens: served * (TOKENS.fresh + TOKENS.cached),
-      outputTokens: served * TOKENS.output,
-      cacheReadTokens: served * TOKENS.cached,
+    /** The tokens of every reply in the conversation, `but` so many. */
+    usage: (but = 0) => ({
+      inputTokens: (served - but) * (TOKENS.fresh + TOKENS.cached),
+      outputTokens: (served - but) * TOKENS.output,
+      cacheReadTokens: (served - but) * TOKENS.cached,
     }),
     close() {
       server.closeAllConnections();
