@@ -6,6 +6,7 @@ import { childEnvironment } from "@/cli/choose-run";
 import { tail } from "@/lib/protocol/text";
 import type { Run } from "@/lib/sdk";
 import { fillPlaceholder } from "./feedback";
+import { referInScript } from "./script";
 
 const OUTPUT_CHARS = 8000;
 
@@ -23,8 +24,9 @@ export async function runAgent(run: Run, { n, command, feedback, feedbackFile, s
   // Not named `command`: the same shell command with the same output would be diagnosed as a repeated call.
   const call = { call: randomUUID(), tool: "agent", input: { agent: showCommand(command), attempt: n } };
   run.report({ type: "tool.started", ...call });
-  const ended = await runChild(fillPlaceholder(command, feedback, feedbackFile), {
-    env: { ...childEnvironment(run.key), LOOPWATCH_FEEDBACK: feedbackFile, LOOPWATCH_ATTEMPT: String(n) },
+  const { words, env } = fillPlaceholder(referInScript(command), feedback, feedbackFile);
+  const ended = await runChild(words, {
+    env: { ...env, ...childEnvironment(run.key), LOOPWATCH_FEEDBACK: feedbackFile, LOOPWATCH_ATTEMPT: String(n) },
     stdin: "inherit",
     output: "keep",
     signal,

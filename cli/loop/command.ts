@@ -10,8 +10,8 @@ import { parseCount, parseSeconds, parseText, runOption } from "@/cli/options";
 import { EXIT, say } from "@/cli/output";
 import { workplace } from "@/cli/workplace";
 import { messageOf } from "@/lib/sdk/errors";
-import { refuseFeedbackAsScript } from "./feedback";
 import { repeat } from "./repeat";
+import { referInScript } from "./script";
 
 type Flags = CheckFlags & { run?: string; title?: string; goal?: string; attempts: number; askTimeout?: number };
 
@@ -33,7 +33,8 @@ export function registerLoop(program: Command): void {
 
 async function loop(command: string[], flags: Flags): Promise<void> {
   const plan = planChecks(flags);
-  refuseFeedbackAsScript(command);
+  // A script that cannot take the feedback is refused before there is a run.
+  referInScript(command);
   const { key, parent } = runToOwn("loop", flags.run);
   const names = new Intl.ListFormat("en").format(plan.checks.map((check) => check.name));
   const interrupt = interruption();

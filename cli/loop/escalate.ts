@@ -6,7 +6,7 @@ const MORE = "More attempts";
 const GIVE_UP = "Give up";
 const SHOWN = { checks: 10, names: 8, chars: 1200 };
 
-export type Next = { kind: "more"; hint: string | null } | { kind: "give_up"; why: string };
+export type Next = { kind: "more"; hint: string | null } | { kind: "steered" } | { kind: "give_up"; why: string };
 
 export function escalation(faults: Checked[], made: number, more: number): Ask {
   const names = clip(faults.map((check) => check.name).join(", "), 80);

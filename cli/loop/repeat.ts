@@ -4,6 +4,7 @@ import { childEnvironment } from "@/cli/choose-run";
 import { say } from "@/cli/output";
 import { plural } from "@/lib/protocol/text";
 import { type Controls, LoopwatchError, type Run } from "@/lib/sdk";
+import { messageOf } from "@/lib/sdk/errors";
 import { runAgent } from "./attempt";
 import { escalation, type Next, readNext } from "./escalate";
 import { writeFeedback } from "./feedback";
@@ -50,21 +51,33 @@ export async function repeat(loop: Loop): Promise<LoopEnd> {
     const next = await askPerson(loop, faults, n, agent.exitCode);
     if (signal.aborted) return { outcome: "cancelled" };
     if (next.kind === "give_up") return { outcome: "gave_up", summary: `${summary} ${next.why}` };
-    if (next.hint) hints.push(next.hint);
-    allowed += loop.attempts;
+    if (next.kind === "more" && next.hint) hints.push(next.hint);
+    allowed += next.kind === "more" ? loop.attempts : 1;
   }
 }
 
 async function askPerson(loop: Loop, faults: Checked[], made: number, agentExitCode: number): Promise<Next> {
+  const { run, controls } = loop;
+  if (controls.steered) return { kind: "steered" };
   if (!loop.canAsk) return { kind: "give_up", why: "No server is configured, so nobody could be asked." };
   const request = escalation(faults, made, loop.attempts);
   // An agent that is logged out or out of credit fails every attempt, and no hint will cure that.
   const crash = agentExitCode === 0 ? "" : `The agent itself exited with code ${agentExitCode}.\n\n`;
-  const answer = await loop.controls.resting(() =>
-    loop.run.ask(
+  let asking = true;
+  const onPending = ({ id, url }: { id: string; url: string }) => {
+    say(`Waiting for a person: ${url}`);
+    // Whoever steers wants the agent to go on. The server settles a race with an answer, so neither is lost.
+    controls
+      .untilSteered()
+      .then(() => (asking ? run.withdraw(id) : null))
+      .catch((error: unknown) => say(messageOf(error)));
+  };
+  const answer = await controls.resting(() =>
+    run.ask(
       { ...request, context: crash + request.context, expiresInSeconds: loop.askTimeout },
-      { signal: loop.signal, onPending: ({ url }) => say(`Waiting for a person: ${url}`) },
+      { signal: loop.signal, onPending },
     ),
   );
-  return readNext(answer);
+  asking = false;
+  return controls.steered && !("by" in answer) ? { kind: "steered" } : readNext(answer);
 }

@@ -68,6 +68,16 @@ export class Controls {
     }
   }
 
+  /** Whether `takeSteers` has something to give. */
+  get steered(): boolean {
+    return this.#steers.length > 0;
+  }
+
+  /** Resolves once `takeSteers` has something to give, which may be never. */
+  async untilSteered(): Promise<void> {
+    while (!this.steered) await new Promise<void>((resolve) => this.#onChange.push(resolve));
+  }
+
   /** What people have told the agent since the last call. Hand it to the agent: it now counts as delivered. */
   takeSteers(): string[] {
     return this.#steers.splice(0).map((steer) => {

@@ -8,6 +8,7 @@ import { Controls } from "./controls";
 import { watchDirectives } from "./directives";
 import { messageOf } from "./errors";
 import type { LoopwatchEvent, RunDetails, RunEvent } from "./event";
+import { withdrawRequest } from "./requests";
 
 export type Ask = Omit<RequestInput, "run">;
 
@@ -77,6 +78,11 @@ export class Run {
   /** Asks without waiting for the decision. Null if the signal aborted, or it expired, before the server had it. */
   async request(request: Ask, options: { signal?: AbortSignal } = {}): Promise<AgentRequest | null> {
     return fileRequest(this.host.link(), { ...request, run: this.key }, options.signal);
+  }
+
+  /** Takes a request back, unless it has closed. Gives it as it ended, or null if the server could not be told. */
+  async withdraw(id: string): Promise<AgentRequest | null> {
+    return withdrawRequest(this.host.link().connection, id);
   }
 
   /** Sends heartbeats until the run finishes, so that long quiet work is not taken for a dead agent. */

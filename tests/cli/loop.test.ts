@@ -112,10 +112,10 @@ test("stop ends a loop that waits for a person, and withdraws its question", asy
 test("pause holds the next step until resume, and a steer reaches the next attempt", async () => {
   const { run, user, loop } = startLoop(["--attempts", "1"]);
   const { id } = await person.asked(run);
-  const steer = await person.direct(run, "steer", "Say please");
   await person.receipt(run, (await person.direct(run, "pause")).id);
   await person.decide(id, answer("More attempts"));
   await person.receipt(run, id);
+  const steer = await person.direct(run, "steer", "Say please");
   await person.runIn(run, "paused");
   expect(user.read("argument-2")).toBe("");
   expect((await person.events(run)).some((event) => event.of === steer.id)).toBe(false);
@@ -124,4 +124,14 @@ test("pause holds the next step until resume, and a steer reaches the next attem
   expect((await loop.done).code).toBe(0);
   expect(user.read("argument-2")).toContain("Say please");
   expect((await person.receipt(run, steer.id)).applied).not.toBe(false);
+});
+
+test("a steer while the loop asks takes the question back, and earns one attempt", async () => {
+  const { run, user, loop } = startLoop(["--attempts", "2"]);
+  await person.asked(run);
+  await person.receipt(run, (await person.direct(run, "steer", "Look again")).id);
+  expect((await person.asked(run)).title).toContain("3 attempts");
+  expect(user.read("argument-3")).toContain("Look again");
+  await person.direct(run, "steer", "Say please");
+  expect((await loop.done).code).toBe(0);
 });
