@@ -22,6 +22,8 @@ export const PASSIVE_TYPES: ReadonlySet<string> = new Set(["verdict", "usage", "
 
 const NOT_OF_A_NODE: ReadonlySet<string> = new Set(["node.started", "node.finished", "usage", "receipt", "heartbeat"]);
 
+const MAX_EDITING = 8;
+
 function hear(run: RunState, entry: EventEntry): void {
   const { source = "live", type } = entry.body;
   if (!run.sources.includes(source)) run.sources.push(source);
@@ -62,6 +64,7 @@ export interface Reading {
 
 function takeStep(run: RunState, event: EventOf<"tool.finished">, moment: Moment): Reading {
   const started = finishTool(run.tools, event);
+  run.progress.editing &&= run.progress.editing.filter((key) => key !== started?.key);
   // The call that announced the idleness ends after it.
   if (!started) run.idle = null;
   const { tool, output, ok, exitCode } = event;
@@ -83,7 +86,10 @@ export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Rea
   hear(run, entry);
   // Ingest has checked every event of a known type. Others match no case below.
   const event = entry.body as KnownEvent;
-  if (!PASSIVE_TYPES.has(event.type) && event.type !== "run.finished") reopen(run, moment);
+  if (!PASSIVE_TYPES.has(event.type) && event.type !== "run.finished") {
+    reopen(run, moment);
+    delete run.reopenedFinish;
+  }
   if (entry.superseded) return {};
   if (event.node && !run.finish && !NOT_OF_A_NODE.has(event.type)) touchNode(run.graph, event.node, moment);
 
@@ -105,6 +111,7 @@ export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Rea
       break;
     case "run.finished":
       finish(run, event.outcome, event.summary, moment);
+      run.finishHeardAt = entry.receivedAt;
       break;
     case "iteration.started":
       run.iteration = event.n ?? (run.iteration ?? 0) + 1;
@@ -117,10 +124,13 @@ export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Rea
     case "node.finished":
       finishNode(run.graph, event.node, event.ok, moment);
       break;
-    case "tool.started":
+    case "tool.started": {
       run.idle = null;
-      startTool(run.tools, event, moment);
+      const edit = startTool(run.tools, event, moment);
+      const counts = bestSource(run.tools.calls) === (event.source ?? "live");
+      if (edit && counts) run.progress.editing = [...(run.progress.editing ?? []), edit].slice(0, MAX_EDITING);
       break;
+    }
     case "tool.finished":
       return takeStep(run, event, moment);
     case "message":

@@ -2,7 +2,7 @@ import { quietIsExpected } from "./activity";
 import { overLimit } from "./detectors/over-limit";
 import { distrustVerdict } from "./distrust-verdict";
 import { dismiss } from "./findings";
-import { finish, noteEdit, reopen, restartClock } from "./life";
+import { finish, noteEdit, reopen, restartClock, restoreFinish } from "./life";
 import type { NoteEntry } from "./log";
 import type { Moment } from "./signal";
 import type { RunState } from "./state";
@@ -16,6 +16,7 @@ export function foldNote(run: RunState, { body: note, receivedAt }: NoteEntry, m
     case "request.opened":
       if (!note.blocking) break;
       if (!run.sources.includes("live")) run.sources.push("live");
+      run.reopenedFinish ??= run.finish;
       reopen(run, moment);
       run.pendingRequests += 1;
       if (run.waitingFor.length < MAX_WAITING_FOR) run.waitingFor.push(note.request);
@@ -25,6 +26,7 @@ export function foldNote(run: RunState, { body: note, receivedAt }: NoteEntry, m
       run.pendingRequests = Math.max(0, run.pendingRequests - 1);
       run.waitingFor = run.waitingFor.filter((id) => id !== note.request);
       restartClock(run, receivedAt);
+      restoreFinish(run, receivedAt, moment);
       break;
     case "directive.sent":
       break;

@@ -24,6 +24,7 @@ export function learnFacts({ facts }: RunState, event: EventOf<"run.started">): 
 export function finish(run: RunState, outcome: Outcome, summary: string | undefined, moment: Moment): void {
   const pinned = { events: run.eventCount, digest: run.digest };
   run.finish = { outcome, summary: summary ? clip(summary, 4000) : null, at: moment.at, ...pinned };
+  delete run.reopenedFinish;
   leaveAllNodes(run.graph, moment.at);
   run.idle = null;
   run.paused = false;
@@ -37,6 +38,16 @@ export function reopen(run: RunState, moment: Moment): void {
   if (!run.finish) return;
   run.finish = null;
   observeFinish(run.progress, null, moment);
+}
+
+/**
+ * A sender's slow clock can date its finish before a request, which the server dates. A finish that only arrived once
+ * the request had closed came after it all the same.
+ */
+export function restoreFinish(run: RunState, closedAt: number, moment: Moment): void {
+  if (!run.reopenedFinish || run.pendingRequests > 0 || (run.finishHeardAt ?? 0) < closedAt) return;
+  run.finish = run.reopenedFinish;
+  observeFinish(run.progress, run.finish.outcome, run.lastEvent ?? moment);
 }
 
 export function noteEdit(run: RunState, moment: Moment): void {

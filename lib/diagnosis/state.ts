@@ -33,6 +33,10 @@ export interface RunState {
   /** Of all events so far. A finish pins it, with their number. */
   digest: string;
   finish: { outcome: Outcome; summary: string | null; at: number; events: number; digest: string } | null;
+  /** When the last `run.finished` arrived, by the server's clock. */
+  finishHeardAt?: number;
+  /** The finish that requests have reopened, while nothing else has. */
+  reopenedFinish?: RunState["finish"];
   idle: { reason: IdleReason; message: string | null; until: number | null; since: Moment; receivedAt: number } | null;
   paused: boolean;
   pendingRequests: number;

@@ -53,17 +53,19 @@ function shrink(input: unknown): unknown {
   return json.length <= MAX_INPUT ? JSON.parse(json) : shorten(json);
 }
 
-export function startTool(memory: ToolMemory, event: EventOf<"tool.started">, since: Moment): void {
+/** Gives the call's key, if it is new and sets out to edit. */
+export function startTool(memory: ToolMemory, event: EventOf<"tool.started">, since: Moment): string | undefined {
   const key = keyOf(event);
   if (memory.closed.includes(key) || memory.open.some((open) => open.key === key)) return;
   count(memory, event.source);
-  const { label } = readShape(event.tool, event.input);
+  const { label, writes } = readShape(event.tool, event.input);
   memory.open.push({ key, tool: event.tool, label, input: shrink(event.input), since, overtaken: 0, beating: false });
   delete memory.open.at(-MAX_INPUTS - 1)?.input;
   if (memory.open.length > MAX_OPEN) {
     const dropped = memory.open.shift();
     if (dropped && dropped.overtaken < OVERTAKEN) memory.forgotten += 1;
   }
+  return writes ? key : undefined;
 }
 
 /** Gives the call's start, if it was reported. */

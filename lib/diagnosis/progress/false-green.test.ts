@@ -68,3 +68,16 @@ test.each(["conda run -n app pytest", "uv run --with httpx pytest", "npx turbo r
     expect(replay([pytest(command, 3, ["a.py::x"])]).verdicts).toMatchObject([{ ok: false, derived: true }]);
   },
 );
+
+test("an edit that has only started takes the pass away, until it is refused or the checks run again", () => {
+  const started = { type: "tool.started", call: "c", tool: "Write", input: { file_path: "a.ts", content: "b" } };
+  const refused = { ...started, type: "tool.finished", ok: false, output: "Permission denied" };
+  const reading = { ...started, tool: "Read", input: { file_path: "a.ts" } };
+  const stories = [[started], [started, succeeded], [started, refused], [started, green], [reading]];
+  expect(stories.map((story) => replay([green, ...story]).run.verified)).toEqual([false, false, true, true, true]);
+});
+
+test("type errors behind a pipe verify nothing", () => {
+  const output = "a.ts(1,7): error TS2322: Type 'string' is not assignable to type 'number'.";
+  expect(replay([judged({ name: "types", ok: true, output })]).run.verified).toBe(false);
+});

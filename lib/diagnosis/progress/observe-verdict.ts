@@ -70,6 +70,7 @@ export function observeVerdict(
   maker: Maker,
 ): Verdict {
   memory.verdicts += 1;
+  delete memory.editing;
   const given = checksOf(event);
   const results = [...given.values()].map((check) => readResult(check, event.ok));
   const ok = event.ok && results.every((result) => result.ok);

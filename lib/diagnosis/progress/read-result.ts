@@ -34,8 +34,9 @@ export function kindByName(name: string): CheckKind {
 
 function isOk(given: CheckResult, known: CheckReading | null, verdictOk: boolean): boolean {
   if (given.ok === false || given.failed || given.failing?.length) return false;
-  // `pytest | tail` exits 0 whatever happens. A linter may be told to pass with complaints; a test runner may not.
-  if (given.failed === undefined && known?.failed && (known.kind === "tests" || !given.ok)) return false;
+  // `pytest | tail` exits 0 whatever happens. A linter may be told to pass with complaints; tests and types may not.
+  if (given.failed === undefined && known?.failed && (known.kind === "tests" || known.kind === "types" || !given.ok))
+    return false;
   if (given.ok) return true;
   if (given.exitCode !== undefined) return given.exitCode === 0;
   return given.failed === 0 || given.failing !== undefined || known?.failed === 0 || verdictOk;

@@ -140,6 +140,8 @@ export interface ProgressMemory {
   steps: number;
   edits: number;
   lastEdit: Moment | null;
+  /** Calls that set out to edit since the last reported verdict, and have not said how they ended. */
+  editing?: string[];
   reported: Track[];
   derived: AgentTrack[];
   shelf: Shelved[];

@@ -13,6 +13,7 @@ function objection(memory: ProgressMemory): string | null {
     const stale = track.checks.find((check) => check.edits < memory.edits);
     if (stale) return `${nameOf(stale)} passed${about(track)}, but before the last edit`;
   }
+  if (memory.editing?.length) return "The checks passed, but an edit has started since";
   if (memory.reported.every((track) => track.checks.every((check) => check.waived))) return "No tests ran";
   if (memory.lost.unsound || memory.shelf.some((entry) => !entry.sound)) return "Some earlier checks have not passed";
   if ([memory.lost, ...memory.shelf].some(({ edits }) => edits !== null && edits < memory.edits)) {
