@@ -26,7 +26,10 @@ type Tally = Omit<CheckHealth, "flags" | "passRate"> & {
  * them, or none before either.
  */
 const tallies = ({ from, where = sql`true` }: Period) => sql`
-  with recent as materialized (
+  with marked as materialized (
+    select run_id, body -> 'verdict' ->> 'id' as id from ${runLog} where type = 'verdict.marked_wrong' and origin = 'server'
+      and run_id in (select ${runs.id} from ${runs} where active_at >= ${from.toISOString()}::timestamptz)
+  ), recent as materialized (
     select ${projects.name} as project, run_id, at, verdict::jsonb as verdict
     from ${verdicts} join ${runs} on ${runs.id} = run_id join ${projects} on ${projects.id} = project_id
     where at >= ${from.toISOString()}::timestamptz and ${where} order by at desc limit ${MOST_VERDICTS}
@@ -34,6 +37,7 @@ const tallies = ({ from, where = sql`true` }: Period) => sql`
     select project, run_id, at, verdict ->> 'id' as event, verdict ->> 'commit' as commit,
       verdict ->> 'subject' as subject, result.*
     from recent, jsonb_to_recordset(verdict -> 'checks') as result(name text, ok bool, empty bool, "durationMs" float8)
+    where verdict ->> 'markedWrong' is null and (run_id, verdict ->> 'id') not in (select run_id, id from marked)
   ), trees as (
     select project, name, commit, max(result.run_id::text) as run
     from (select *, bool_or(ok) over same and bool_or(not ok) over same as mixed from results

@@ -38,10 +38,16 @@ function patternOf(part: string): string {
 export const contains = (text: SQL, part: string): SQL => sql`${text} ~ ${patternOf(part)}`;
 
 /** Whether one text has every word of the query. It uses no index, so narrow the rows with `matchesWords` too. */
-export function containsWords(text: SQL, query: string): SQL | undefined {
-  const has = (word: string) =>
+export function containsWords(text: SQL, query: string): SQL {
+  const patterns = wordsOf(query).map((word) =>
     word.includes("://")
-      ? sql`${text} ~ ${`${patternOf(word)}(?![0-9])`}`
-      : contains(text, WHOLE_COMMIT.test(word) ? word.slice(0, SHORTEST_COMMIT) : word);
-  return and(...wordsOf(query).map(has));
+      ? `${patternOf(word)}(?![0-9])`
+      : patternOf(WHOLE_COMMIT.test(word) ? word.slice(0, SHORTEST_COMMIT) : word),
+  );
+  const all = sql`array[${sql.join(
+    patterns.map((pattern) => sql`${pattern}`),
+    sql`, `,
+  )}]::text[]`;
+  // The planner takes a bare pattern to be rare, and then tests every row instead of stopping at a full page.
+  return sql`coalesce(${text} ~ all(${all}), false)`;
 }

@@ -134,3 +134,12 @@ test("a loop counts once, under its attempts' model and with their cost", async 
   const small = { model: "small", runs: 1, verifiedRate: null, medianRounds: null, medianCostUsd: null };
   expect((await api.read()).tasks).toMatchObject([{ task: "fix", leader: null, models: [large, small] }]);
 });
+
+test("a verdict that was marked as wrong is left out of its checks' pass rates", async () => {
+  const api = await aProject();
+  const unit = (id: string, hours: number, ok: boolean) => ({ ...verdict(hours, [{ name: "unit", ok }]), id });
+  await api.send("marked", unit("a", 3, false), unit("b", 2, true), unit("c", 1, true));
+  const [{ id }] = (await api.owner.get(`runs?project=${api.project}`)).body.items;
+  expect((await api.owner.post(`runs/${id}/verdicts/wrong`, { verdict: "b", note: "Cached" })).status).toBe(200);
+  expect((await api.read()).checks).toMatchObject([{ name: "unit", results: 2, passed: 1, passRate: 0.5 }]);
+});
