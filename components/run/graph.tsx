@@ -29,8 +29,16 @@ const LOOKS = {
   },
 };
 
+/** Whether the node is one of the two that a `bouncing` finding names. Undefined if there is no such finding. */
+const bounces = (run: Run, name: string) =>
+  liveFindings(run)
+    .find(({ reason }) => reason === "bouncing")
+    ?.summary.includes(`\`${name}\``);
+
 /** Only a verdict makes a node green: that it ended without an error proves nothing. */
-function lookOf({ active, visits, ok, verdictOk }: Node, { state }: Run) {
+function lookOf({ name, active, visits, ok, verdictOk }: Node, run: Run) {
+  // A branch that works on beside two bouncing nodes is not stuck.
+  const state = run.state === "stuck" && bounces(run, name) === false ? "working" : run.state;
   if (active && state !== "finished") return LOOKS[state === "working" ? "active" : state];
   if (ok === false || verdictOk === false) return LOOKS.failed;
   if (verdictOk) return LOOKS.passed;
@@ -142,12 +150,11 @@ export function NodeGraph({ run }: { run: Run }) {
   const { graph } = run;
   if (!graph) return null;
   const { boxes, routes, height } = layOut(graph);
-  const bounce = liveFindings(run).find(({ reason }) => reason === "bouncing")?.summary ?? "";
   const marked = routes.map((route) => ({
     key: JSON.stringify([route.from, route.to]),
     props: {
       route,
-      bouncing: route.from !== route.to && [route.from, route.to].every((name) => bounce.includes(`\`${name}\``)),
+      bouncing: route.from !== route.to && [route.from, route.to].every((name) => bounces(run, name)),
     },
   }));
   return (

@@ -110,6 +110,17 @@ test("the graph comes from the server, and a stuck grandchild shows once", async
   await page.close();
 });
 
+test("a branch that works beside two bouncing nodes is not shown as stuck", async () => {
+  const start = (node: string) => ({ type: "node.started", node });
+  const visit = (node: string, ok: boolean) => [start(node), { type: "node.finished", node, ok }];
+  const trips = Array.from({ length: 5 }, () => [...visit("coder", true), ...visit("reviewer", false)]);
+  const { runs } = await own.send(uniqueKey(), start("docs"), ...trips.flat(), start("coder"));
+  const { page } = await openSignedIn(browser, shared.url);
+  await page.goto(`/runs/${runs[0].id}`);
+  await see(page.locator("#graph foreignObject")).toHaveText([/docs.*Active/, /coder.*Stuck/, /reviewer.*Failed/]);
+  await page.close();
+});
+
 test("a viewer gets no controls, and these screens fit and pass axe", async () => {
   const { page, errors } = await openSignedIn(browser, shared.url, PHONE, await addPerson(shared.url, "viewer"));
   await page.setViewportSize({ width: 320, height: 3000 });
