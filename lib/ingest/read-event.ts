@@ -51,12 +51,22 @@ function withTextIds(event: JsonObject): JsonObject {
   return event;
 }
 
+/** A check's output may be any JSON and its level a number. Refusing a failed verdict for that would leave a run green. */
+function writeVerdictAsText(event: JsonObject): void {
+  if (typeof event.level === "number") event.level = String(event.level);
+  for (const check of [event.checks, event.failures].flat()) {
+    if (!isObject(check) || check.output === undefined || typeof check.output === "string") continue;
+    check.output = JSON.stringify(check.output, null, 2);
+  }
+}
+
 /** Checks one event and makes it safe to store. `index` is its place in the body. */
 export function readEvent(value: unknown, receivedAt: number, index: number): Reading {
   if (!isObject(value)) return { error: "An event must be a JSON object with `run` and `type`." };
   if (isDeeperThan(value, LIMITS.nesting)) return { error: TOO_DEEP };
   const known = SCHEMAS.get(value.type);
   const spelled = withTextIds(respell(value, known ?? anyEvent) as JsonObject);
+  if (spelled.type === "verdict") writeVerdictAsText(spelled);
   const checked = (known ?? anyEvent).safeParse(spelled, { reportInput: true });
   if (!checked.success) return { error: explainIssues(checked.error) };
 

@@ -1,4 +1,5 @@
 const ISO = /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)? ?(Z|[+-]\d\d(?::?\d\d)?)?)?$/i;
+const BASIC_ISO = /^(\d{4})(\d\d)(\d\d)T(\d\d)(\d\d)(\d\d)?(?:[.,](\d{1,9}))?(Z|[+-]\d\d(?:\d\d)?)?$/i;
 /** As seconds this is the year 5138, and as milliseconds 1973, so the two cannot be confused. */
 const MILLISECONDS_FROM = 1e11;
 const YEAR_10000 = 253_402_300_800_000;
@@ -19,7 +20,7 @@ export function readMoment(value: string | number): { at: number; zoned: boolean
     const at = number < MILLISECONDS_FROM ? Math.round(number * 1e6) / 1000 : number;
     return at >= 0 && at < YEAR_10000 ? { at, zoned: true } : null;
   }
-  const match = ISO.exec(value.trim());
+  const match = ISO.exec(value.trim()) ?? BASIC_ISO.exec(value.trim());
   if (!match) return null;
   const [, year, month, day, hour = "00", minute = "00", second = "00", fraction = "", offset] = match;
   const text = `${year}-${month}-${day}T${hour}:${minute}:${second === "60" ? "59" : second}`;

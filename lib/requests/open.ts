@@ -6,7 +6,7 @@ import type { Agent } from "@/lib/access/caller";
 import { recordAudit } from "@/lib/audit/record";
 import { sha256 } from "@/lib/protocol/audit-chain";
 import { canonicalJson, mapTexts } from "@/lib/protocol/json";
-import type { AgentRequest, RequestInput } from "@/lib/protocol/requests";
+import { type AgentRequest, type RequestInput, requestInput } from "@/lib/protocol/requests";
 import { maskSecrets } from "@/lib/protocol/secrets";
 import { applyRules } from "@/lib/rules/apply";
 import { type LockedRun, lockRunsByKey } from "@/lib/runs/log/lock";
@@ -16,6 +16,12 @@ import { expireOverdue } from "./expire";
 import { describeRequest, type RequestRow } from "./read";
 
 export type Opened = { kind: "created" | "existing" | "key_reused"; request: AgentRequest };
+
+/** Of fields that we do not know, only the sender's own are kept: another name may be ours one day. */
+function withOwnFields(given: RequestInput): RequestInput {
+  const isKept = (field: string) => Object.hasOwn(requestInput.shape, field) || field.startsWith("x_");
+  return Object.fromEntries(Object.entries(given).filter(([field]) => isKept(field))) as RequestInput;
+}
 
 function withDefaults(input: RequestInput): RequestInput {
   const open = input.kind === "question" && !input.questions?.length;
@@ -66,7 +72,7 @@ async function create(tx: Tx, run: LockedRun, input: RequestInput, contentHash: 
 }
 
 export async function openRequest(agent: Agent, given: RequestInput): Promise<Opened> {
-  const input = withDefaults(given);
+  const input = withDefaults(withOwnFields(given));
   const contentHash = contentHashOf(input);
   const { kind, row, unsettled } = await transact("main", async (tx) => {
     // The run's lock makes two identical requests one, and orders a request against the run's finish.

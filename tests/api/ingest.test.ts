@@ -215,3 +215,12 @@ test("senders that share runs in opposite orders all succeed, and each event cou
   expect(replies.reduce((sum, { body }) => sum + body.accepted, 0)).toBe(120);
   for (const key of keys) expect(await api.run(key)).toMatchObject({ eventCount: 40, usage: { inputTokens: 40 } });
 });
+
+test("a verdict is taken with JSON as a check's output, a numeric level and a date without dashes", async () => {
+  const run = uniqueKey();
+  const failures = [{ name: "review", output: { score: 2 } }];
+  await api.send(run, { type: "verdict", ok: false, failures, level: 3, at: "20250102T040405+0100" });
+  const [verdict] = await api.verdicts(run);
+  expect(verdict).toMatchObject({ ok: false, level: "3", at: "2025-01-02T03:04:05.000Z" });
+  expect(JSON.parse(verdict.failures[0].output)).toEqual({ score: 2 });
+});

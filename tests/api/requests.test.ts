@@ -255,3 +255,31 @@ test("a request and its decision outlive a killed server", async () => {
     await server.dispose();
   }
 });
+
+test("a finish that a slow clock dates before the answered request still ends the run", async () => {
+  const run = uniqueKey();
+  const at = Date.now() - 30_000;
+  await api.send(run, { type: "run.started", at });
+  for (const title of ["Push?", "Merge?"]) await api.decide((await api.ask(run, { title })).id);
+  await api.send(run, { type: "run.finished", outcome: "succeeded", at: at + 1000 });
+  expect(await api.run(run)).toMatchObject({ state: "finished", outcome: "succeeded" });
+  await api.decide((await api.ask(run)).id);
+  await until(async () => (await api.run(run)).state === "working");
+});
+
+test("a finish withdraws requests and cancels directives even if its batch starts the run again", async () => {
+  const run = uniqueKey();
+  const { id } = await api.ask(run);
+  await api.owner.post(`runs/${(await api.run(run)).id}/directives`, { kind: "stop" });
+  const reply = await api.send(run, { type: "run.finished", outcome: "failed" }, { type: "run.started" });
+  expect(reply.directives).toEqual([]);
+  expect((await api.request(id)).status).toBe("withdrawn");
+  expect((await api.run(run)).state).toBe("working");
+});
+
+test("a sender's own fields come back with its request", async () => {
+  const { id } = await api.ask(uniqueKey(), { x_ticket: { my_id: 7 }, other: 1, status: "decided" });
+  const request = await api.request(id);
+  expect(request).toMatchObject({ x_ticket: { my_id: 7 }, status: "pending" });
+  expect(request).not.toHaveProperty("other");
+});

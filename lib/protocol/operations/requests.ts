@@ -16,7 +16,7 @@ export const requestOperations = operations({
     path: "/api/v1/requests",
     summary: "Ask a person for an approval or an answer",
     access: ["agent"],
-    body: requestInput,
+    body: requestInput.loose(),
     replies: { 200: agentRequest, 201: agentRequest },
   },
   listRequests: {

@@ -1,7 +1,4 @@
-import { and, eq } from "drizzle-orm";
 import { outbox } from "@/db/schema/outbox";
-import { directives, requests } from "@/db/schema/requests";
-import { amongIds } from "@/db/sql";
 import type { Tx } from "@/db/transact";
 import { CHANGED } from "@/db/wake";
 import { type AuditRecord, recordAudit } from "@/lib/audit/record";
@@ -10,27 +7,14 @@ import { summarize } from "@/lib/diagnosis/summary";
 import { enforceLimits, limitedAncestors } from "../limits/enforce";
 import type { Advance } from "./append";
 import { catchUp } from "./catch-up";
-import { closeRequests } from "./close-requests";
 import { newAlarms, noticesOf } from "./notices";
 import { tellParents } from "./parents";
 import { queueNotes } from "./queue";
 import { type Published, storeFolds } from "./store";
+import { tidyFinished } from "./tidy-finished";
 
 /** A new version of the fold is going over old news, of which nobody is told again. */
 const isRebuilding = ({ run }: Published) => run.summary !== null && run.summaryVersion !== FOLD_VERSION;
-
-/** Nobody is left to receive an answer or a directive. */
-async function tidyFinished(tx: Tx, all: Published[]): Promise<string[]> {
-  const ids = all.filter(({ summary }) => summary?.outcome).map(({ run }) => run.id);
-  if (ids.length === 0) return [];
-  await tx
-    .update(directives)
-    .set({ status: "cancelled", closedAt: new Date() })
-    .where(and(amongIds(directives.runId, ids), eq(directives.status, "queued")));
-  const which = and(amongIds(requests.runId, ids), eq(requests.blocking, true));
-  const closed = await closeRequests(tx, which, { status: "withdrawn", closedReason: "The run finished." });
-  return closed.map(({ runId }) => runId);
-}
 
 /** Pins the events up to a finish, and again if a late one turns up among them. */
 function finishAudit({ run, state: { finish }, before, summary }: Published): AuditRecord[] {
@@ -61,7 +45,7 @@ export async function advanceRuns(tx: Tx, advances: Advance[]): Promise<string[]
   const notices = news.flatMap(noticesOf);
   if (notices.length > 0) await tx.insert(outbox).values(notices);
 
-  const unsettled = new Set(await tidyFinished(tx, all));
+  const unsettled = new Set(await tidyFinished(tx, all, advances));
   for (const folded of all) {
     const notes = await tellParents(tx, folded, isRebuilding(folded));
     await queueNotes(tx, notes);
