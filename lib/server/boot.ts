@@ -1,28 +1,28 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Database } from "@/db/database";
 import { rootCause } from "@/db/errors";
-import { listenToOtherProcesses, wakeHere } from "@/db/wake";
-import { CLOSING } from "@/lib/live/wait";
+import { listenToOtherProcesses } from "@/db/wake";
+import { trackRequests } from "./drain";
 import { greet } from "./greet";
 import { install } from "./install";
-import { logConsole } from "./log";
+import { log, logConsole } from "./log";
 import { openDatabase } from "./open-database";
 import { startSweeps } from "./sweeps";
 
+const DRAIN_MS = 3000;
 const SHUTDOWN_MS = 4000;
-/** For the replies to the waits that were just ended. */
-const DRAIN_MS = 150;
 
-function stopOnSignals(database: Database, stopSweeps: () => Promise<void>): void {
+function stopOnSignals(database: Database, drain: (ms: number) => Promise<void>, stopSweeps: () => Promise<void>) {
   let stopping = false;
   const stop = async () => {
     // npm passes on the signal that the terminal has also sent.
     if (stopping) return;
     stopping = true;
-    setTimeout(() => process.exit(1), SHUTDOWN_MS);
-    wakeHere(CLOSING);
-    await Promise.all([stopSweeps(), sleep(DRAIN_MS)]);
-    await database.close();
+    const inOrder = Promise.all([drain(DRAIN_MS), stopSweeps()])
+      .then(() => database.close())
+      .catch((err) => log.warn({ err }, "The database did not close"));
+    // All that was confirmed is committed, so a database that is slow to close is no reason to stay, or to fail.
+    await Promise.race([inOrder, sleep(SHUTDOWN_MS)]);
     process.exit(0);
   };
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, stop);
@@ -31,11 +31,12 @@ function stopOnSignals(database: Database, stopSweeps: () => Promise<void>): voi
 /** Runs once in each server process, before it answers a request. */
 export async function boot(): Promise<void> {
   logConsole();
+  const drain = trackRequests();
   try {
     const database = await openDatabase();
     const installation = await install();
     listenToOtherProcesses();
-    stopOnSignals(database, startSweeps());
+    stopOnSignals(database, drain, startSweeps());
     greet(installation);
   } catch (error) {
     // Next would stay up and answer 500 to everything.
