@@ -1,3 +1,4 @@
+import { onLockWait } from "@/db/lock-wait";
 import type { Agent } from "@/lib/access/caller";
 
 /** One fewer than ingest has connections, so that another token's events never wait behind a flood. */
@@ -18,11 +19,14 @@ export async function takeTurn<T>({ tokenId }: Agent, work: () => Promise<T>): P
   lines.set(tokenId, line);
   if (line.running < AT_ONCE) line.running += 1;
   else await new Promise<void>((resolve) => line.waiting.push(resolve));
-  try {
-    return await work();
-  } finally {
+  let left = false;
+  const leave = () => {
+    if (left) return;
+    left = true;
     const next = line.waiting.shift();
     if (next) next();
     else if (--line.running === 0) lines.delete(tokenId);
-  }
+  };
+  // A locked run must not hold up the token's other runs.
+  return onLockWait(leave, work).finally(leave);
 }
