@@ -90,7 +90,7 @@ export class Loopwatch {
   async close(options?: { timeoutMs?: number }): Promise<Flushed> {
     this.#closing.abort();
     const flushed = await this.flush(options);
-    if ("reporter" in this.#link) this.#link.reporter.close();
+    if ("reporter" in this.#link) await this.#link.reporter.close();
     return flushed;
   }
 

@@ -49,7 +49,7 @@ export async function deliver(connection: Connection, spool: Spool, options: Del
     const torn: string[] = [];
     for (const line of lines) (parseObject(line) ? whole : torn).push(line);
     const delivery: Delivery = whole.length > 0 ? await post(whole) : { kind: "sent" };
-    if (delivery.kind !== "sent") return delivery;
+    if (delivery.kind !== "sent") return spool.keep().then(() => delivery);
     for (const line of torn) reject(line, "it was only partly written to the spool");
     for (const name of names) spool.remove(name);
   }

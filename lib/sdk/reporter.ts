@@ -32,6 +32,7 @@ export class Reporter {
   ) {
     this.spool = new Spool(folder, (error) => {
       const why = codeOf(error) ?? messageOf(error);
+      if (why === "spool_full") return notify({ kind: "disk", message: messageOf(error) });
       notify({ kind: "disk", message: `Cannot use the spool in ${folder} (${why}). Unsent events are lost on exit.` });
     });
   }
@@ -71,9 +72,10 @@ export class Reporter {
   }
 
   /** Stops sending in the background. What is in the spool goes with the next process that reports. */
-  close(): void {
+  async close(): Promise<void> {
     this.#closing.abort();
     clearTimeout(this.#timer);
+    await this.spool.sync();
   }
 
   #schedule(ms: number): void {

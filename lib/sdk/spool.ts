@@ -1,9 +1,19 @@
 import { createHash, randomUUID } from "node:crypto";
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, unlinkSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rm,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Connection } from "./config";
-import { codeOf } from "./errors";
+import { codeOf, LoopwatchError } from "./errors";
+import { rotate, syncFiles, trimFolder } from "./spool-upkeep";
 
 /** Far below the server's limits, and below the 1 MB that a proxy commonly allows. */
 export const BATCH = { events: 1000, bytes: 900_000 } as const;
@@ -27,6 +37,7 @@ export function spoolFolder({ url, token }: Connection): string {
 export class Spool {
   /** This process's own files. It sends them even if another process already has, and so hears the server's reply. */
   readonly #held = new Map<string, { lines: string[]; bytes: number; onDisk: boolean }>();
+  readonly #unsynced = new Set<string>();
   #heldBytes = 0;
   readonly #unusable = new Set<string>();
 
@@ -91,7 +102,29 @@ export class Spool {
 
   setAside(line: string, error: string): void {
     const path = this.rejectedFile;
-    if (path) this.#tryDisk(() => appendFileSync(path, `${JSON.stringify({ error, line })}\n`, { mode: 0o600 }));
+    if (!path) return;
+    this.#tryDisk(() => rotate(path));
+    this.#tryDisk(() => appendFileSync(path, `${JSON.stringify({ error, line })}\n`, { mode: 0o600 }));
+  }
+
+  /** For when the server did not take what waits: makes that outlast a power cut, and keeps the folder within its cap. */
+  async keep(): Promise<void> {
+    const { folder } = this;
+    if (!folder) return;
+    const trimmed = this.#tryDisk(() => trimFolder(folder));
+    if (trimmed) {
+      for (const name of trimmed.names) this.#forget(name);
+      const message = `The spool in ${folder} is over ${trimmed.capMib} MiB, so its oldest events were dropped. LOOPWATCH_SPOOL_MIB sets the cap.`;
+      this.setAside("", message);
+      this.onFault(new LoopwatchError("spool_full", message));
+    }
+    await this.sync();
+  }
+
+  async sync(): Promise<void> {
+    const names = [...this.#unsynced];
+    this.#unsynced.clear();
+    if (this.folder && names.length > 0) await syncFiles(this.folder, names).catch(this.onFault);
   }
 
   #write(lines: string[], bytes: number): void {
@@ -105,8 +138,11 @@ export class Spool {
         writeFileSync(`${path}.draft`, `${lines.join("\n")}\n`, { mode: 0o600 });
         renameSync(`${path}.draft`, `${path}.jsonl`);
         onDisk = true;
+        this.#unsynced.add(`${name}.jsonl`);
       }
     } catch (error) {
+      // A full disk would gather a torn draft for each event. One that cannot be removed was never made.
+      if (this.folder) rm(join(this.folder, `${name}.draft`), () => {});
       this.onFault(error);
     }
     if (this.#heldBytes + bytes <= MOST_BYTES_IN_MEMORY) {
@@ -120,6 +156,7 @@ export class Spool {
   #forget(name: string): void {
     this.#heldBytes -= this.#held.get(name)?.bytes ?? 0;
     this.#held.delete(name);
+    this.#unsynced.delete(name);
   }
 
   #tryDisk<T>(work: (folder: string) => T): T | null {
