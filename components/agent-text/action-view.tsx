@@ -13,7 +13,7 @@ const LOOKS = {
   same: { sign: " ", look: "" },
   heading: { sign: " ", look: "font-semibold text-muted" },
 };
-/** Past this, a row for each line would make the page slow, and each stretch is one block. */
+/** Past this, a row for each line would make the page slow, and each stretch, or at last the whole, is one block. */
 const MAX_ROWS = 1000;
 
 function Diff({ stretches }: { stretches: Stretch[] }) {
@@ -26,6 +26,9 @@ function Diff({ stretches }: { stretches: Stretch[] }) {
       </span>
     </div>
   );
+  if (stretches.length > MAX_ROWS) {
+    return exactBlock(stretches.flatMap(({ kind, lines }) => lines.map((line) => LOOKS[kind].sign + line)).join("\n"));
+  }
   const rows = stretches.flatMap(({ kind, lines }) =>
     (long ? [lines.join(`\n${LOOKS[kind].sign} `)] : lines).map((line) => row(kind, line)),
   );

@@ -3,10 +3,22 @@ import remarkGfm from "remark-gfm";
 import { plainText, webLink } from "@/lib/protocol/present/agent-text";
 
 /** The parser's time and depth grow faster than its input, so a text past these is shown as it was written. */
-const MAX = { chars: 30_000, marks: 1500, lineStart: /^[>\s\d.)*+-]{80}|[*_~]{20}/m };
+const MAX = { chars: 30_000, lines: 600, marks: 2000, word: 1000, cells: 5000 };
+const TOO_DEEP = /^[>\s\d.)*+-]{80}|[*_~]{20}/m;
+
+/** A table's short rows are filled up to the width of its first, so two long lines can make millions of cells. */
+function mostCells(text: string): number {
+  const cellsIn = (lines: string[]) => lines.length * Math.max(...lines.map((line) => line.split("|").length));
+  return text.split("\n\n").reduce((sum, block) => sum + cellsIn(block.split("\n")), 0);
+}
 
 const isTame = (text: string) =>
-  text.length <= MAX.chars && text.split(/[*_[~|]/).length <= MAX.marks && !MAX.lineStart.test(text);
+  text.length <= MAX.chars &&
+  text.split("\n").length <= MAX.lines &&
+  text.split(/[*_[\]~|`<>\\&@]/).length <= MAX.marks &&
+  text.split(/[ \n]/).every(({ length }) => length <= MAX.word) &&
+  mostCells(text) <= MAX.cells &&
+  !TOO_DEEP.test(text);
 
 /** An agent's headings must not pass for the screen's own. */
 const Heading: Components["h1"] = ({ children }) => <p className="pt-1 font-semibold">{children}</p>;

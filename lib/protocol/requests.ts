@@ -40,7 +40,7 @@ export const requestInput = z.object({
   expiresInSeconds: z.number().positive().max(315_360_000).optional(),
   call: name.optional(),
   commit: name.optional(),
-  evidence: z.array(evidenceLink).optional(),
+  evidence: z.array(evidenceLink).max(100).optional(),
 });
 export type RequestInput = z.infer<typeof requestInput>;
 

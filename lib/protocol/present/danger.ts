@@ -37,6 +37,8 @@ const RULES: Rule[] = [
   ["stops the machine", words("shutdown|reboot|poweroff")],
 ];
 
+const OPENS_A_RULE = new RegExp(RULES.map(([, [first]]) => first?.source).join("|"), "i");
+
 function matches(command: string[], [, inOrder, anywhere]: Rule): boolean {
   let found = 0;
   for (const one of command) if (inOrder[found]?.test(one)) found += 1;
@@ -45,9 +47,9 @@ function matches(command: string[], [, inOrder, anywhere]: Rule): boolean {
 
 /** Quotes are ignored on purpose, so that a command inside `sh -c "…"` or `ssh host "…"` is seen too. */
 function dangerInCommand(text: string): string | null {
-  for (const part of text.replaceAll("\\\n", " ").split(/[;&|\n]/)) {
+  for (const part of new Set(text.replaceAll("\\\n", " ").split(/[;&|\n]/))) {
     const command = part.split(/[\s"'`()\\]+/).map((one) => one.replace(/^\/(?:usr\/)?s?bin\//, ""));
-    const rule = RULES.find((rule) => matches(command, rule));
+    const rule = command.some((one) => OPENS_A_RULE.test(one)) && RULES.find((rule) => matches(command, rule));
     if (rule) return rule[0];
   }
   return /\b(?:curl|wget) /.test(text) && /\| ?(?:sudo )?(?:ba|z)?sh\b/.test(text) ? "runs a downloaded script" : null;

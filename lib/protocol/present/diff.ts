@@ -6,14 +6,16 @@ export interface Stretch {
   lines: string[];
 }
 
-/** The search takes time by the square of this. Past it, the old text is shown as removed and the new as added. */
+/** The search takes time by edits times lines. Past these, the old text is shown as removed and the new as added. */
 const MAX_EDITS = 400;
+const MAX_STEPS = 2_000_000;
 
 const linesOf = (text: string) => (text === "" ? [] : text.split("\n"));
 
 export function compareTexts(before: string, after: string): Stretch[] {
   const [old, next] = [linesOf(before), linesOf(after)];
-  const changes = diffArrays(old, next, { maxEditLength: MAX_EDITS });
+  const maxEditLength = Math.min(MAX_EDITS, Math.floor(MAX_STEPS / (old.length + next.length)));
+  const changes = diffArrays(old, next, { maxEditLength });
   const stretches: Stretch[] = changes?.map(({ added, removed, value }) => ({
     kind: added ? "added" : removed ? "removed" : "same",
     lines: value,

@@ -5,22 +5,34 @@ export interface Field {
 
 /** Past this many rows, one block of text is easier on the reader and the phone. */
 const MAX_FIELDS = 200;
+/** Each row repeats the keys above it, and each indented line its depth, so both can far outgrow the input. */
+const MAX_NAME_CHARS = 1000;
+const MAX_INDENTED_CHARS = 100_000;
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-function flatten(value: unknown, path: string[]): Field[] {
+function* flatten(value: unknown, path: string[]): Generator<Field> {
   const inner = Array.isArray(value)
     ? value.map((item, at) => [`${at + 1}`, item] as const)
     : Object.entries(isRecord(value) ? value : {});
-  if (inner.length > 0) return inner.flatMap(([key, item]) => flatten(item, [...path, key]));
+  for (const [key, item] of inner) yield* flatten(item, [...path, key]);
+  if (inner.length > 0) return;
   const text = typeof value === "string" && value !== "" ? value : JSON.stringify(value);
-  return [{ name: path.join(" › ") || "input", value: text }];
+  yield { name: path.join(" › ") || "input", value: text };
+}
+
+function asBlock(value: unknown): Field {
+  const plain = JSON.stringify(value);
+  return { name: "input", value: plain.length > MAX_INDENTED_CHARS ? plain : JSON.stringify(value, null, 1) };
 }
 
 /** Any JSON as rows that a person can read, with nothing left out. */
 export function fieldsOf(value: unknown): Field[] {
   if (value === undefined || (isRecord(value) && Object.keys(value).length === 0)) return [];
-  const fields = flatten(value, []);
-  return fields.length > MAX_FIELDS ? [{ name: "input", value: JSON.stringify(value, null, 1) }] : fields;
+  const fields: Field[] = [];
+  for (const field of flatten(value, [])) {
+    if (fields.push(field) > MAX_FIELDS || field.name.length > MAX_NAME_CHARS) return [asBlock(value)];
+  }
+  return fields;
 }
