@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import postgres from "postgres";
-import { end, freePort, removeFolder, tempFolder, until } from "./process";
+import { end, freePort, hasEnded, removeFolder, tempFolder, until } from "./process";
 import { postgresBin } from "./programs";
 
 /** Postgres refuses to run as root. */
@@ -30,8 +30,11 @@ export async function createDatabase(url: string): Promise<string> {
 }
 
 /** A real Postgres on a temporary folder. Durability is off unless asked for, which makes tests quicker. */
-export async function startPostgres({ bin = postgresBin() ?? "", durable = false } = {}) {
-  const folder = tempFolder("postgres");
+export async function startPostgres({
+  bin = postgresBin() ?? "",
+  durable = false,
+  folder = tempFolder("postgres"),
+} = {}) {
   const user = unprivileged();
   if (user.uid !== undefined) fs.chownSync(folder, user.uid, user.gid ?? 0);
   const options = { ...user, cwd: folder, stdio: "ignore" } as const;
@@ -48,7 +51,8 @@ export async function startPostgres({ bin = postgresBin() ?? "", durable = false
     child = spawn(path.join(bin, "postgres"), durable ? flags : [...flags, "-F"], options);
     await until(() => withSql(url, (sql) => sql`select 1`).catch(() => null), "Postgres to start");
   };
-  const stop = () => end(child, "SIGINT");
+  /** SIGQUIT stops it as a crash would. */
+  const stop = (signal: NodeJS.Signals = "SIGINT") => end(child, signal);
   await start();
   return {
     url,
@@ -56,6 +60,7 @@ export async function startPostgres({ bin = postgresBin() ?? "", durable = false
     folder,
     start,
     stop,
+    hasEnded: () => hasEnded(child),
     async dispose() {
       await stop();
       removeFolder(folder);

@@ -61,6 +61,7 @@ export async function startServer({ databaseUrl, init = true, env = {}, args = [
     env: fullEnv,
     databaseUrl: databaseUrl ?? null,
     pid: () => child.pid,
+    hasEnded: () => hasEnded(child),
     output: () => output,
     start,
     /** SIGTERM. Gives the exit code. */

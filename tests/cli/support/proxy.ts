@@ -9,7 +9,7 @@ interface Faults {
   /** Answers in the server's place, or never answers. */
   intercept?: (call: Call) => { status: number; headers?: Record<string, string> } | "hang" | undefined;
   /** Cuts the connection after the server has acted. */
-  dropReply?: (call: Call, reply: string) => boolean;
+  dropReply?: (call: Call, reply: string, head: IncomingMessage) => boolean;
 }
 
 /** A loopback proxy in front of a test's server. Its faults can be changed while it runs. */
@@ -27,7 +27,7 @@ export async function startProxy(target: { url: string }, faults: Faults = {}) {
         upstream.end(call.body);
       });
       const body = await buffer(reply);
-      if (faults.dropReply?.(call, String(body))) outgoing.destroy();
+      if (faults.dropReply?.(call, String(body), reply)) outgoing.destroy();
       else outgoing.writeHead(reply.statusCode ?? 502, reply.headers).end(body);
     } catch {
       outgoing.destroy();
