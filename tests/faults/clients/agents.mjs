@@ -24,7 +24,9 @@ async function work(key) {
     run.report({ id, type: "tool.finished", tool: "Read", input: { path: `${step}.ts` }, output: `${id} `.repeat(60) });
     events.push(id);
     if (step % 5 === 0 && !waiting) asked.push(ask(`${key} ${id}`));
-    await sleep(100);
+    // Paced by the server while it is up, so that a slow machine is not buried.
+    if (step % 5 === 4) await loopwatch.flush({ timeoutMs: 20_000 });
+    await sleep(50);
   }
   return { key, events, answers: await Promise.all(asked) };
 }
