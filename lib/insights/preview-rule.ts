@@ -29,7 +29,8 @@ const binds = (rule: Candidate, line: string[]) =>
 
 function judge(draft: Candidate, others: Candidate[], row: typeof requests.$inferSelect, line: string[]) {
   const asked = { action: row.asked.action, masked: row.masked };
-  const reading = row.asked.kind === "approval" && binds(draft, line) ? readAction(asked.action) : null;
+  const decidable = row.asked.kind === "approval" && !row.asked.terminalOnly;
+  const reading = decidable && binds(draft, line) ? readAction(asked.action) : null;
   if (!reading || !chooseRule([draft], asked)) return { action: null, overruled: false };
   const rivals = others.filter((rule) => rule.outcome === "rejected" && binds(rule, line));
   const wins = chooseRule([draft, ...rivals], asked) === draft;

@@ -81,8 +81,7 @@ export async function openRequest(agent: Agent, given: RequestInput): Promise<Op
     const same = await findSame(tx, run, input.key, contentHash);
     const row = same ?? (await create(tx, run, input, contentHash));
     const kind: Opened["kind"] = !same ? "created" : same.contentHash === contentHash ? "existing" : "key_reused";
-    // No decision reaches a prompt that only its terminal can answer.
-    const ruled = same || input.terminalOnly ? null : await applyRules(tx, agent.projectId, row);
+    const ruled = same ? null : await applyRules(tx, agent.projectId, row);
     if (!same && !ruled) await tx.insert(outbox).values({ runId: run.id, kind: "request", subject: row.id });
     const unsettled = await settleLocked(tx, run);
     if (ruled) await recordAudit(tx, ruled.audit);

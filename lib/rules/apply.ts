@@ -16,7 +16,8 @@ export type Ruled = { row: RequestRow; audit: AuditRecord };
 /** Decides a pending approval by its project's rules, if one matches. Settle its run afterwards. */
 export async function applyRules(tx: Tx, projectId: string, request: RequestRow): Promise<Ruled | null> {
   const { id, runId, asked, masked } = request;
-  if (asked.kind !== "approval" || !asked.action) return null;
+  // No decision reaches a prompt that only its terminal can answer.
+  if (asked.kind !== "approval" || !asked.action || asked.terminalOnly) return null;
   // Locked, so that once a revocation has been answered the rule decides nothing more.
   const inForce = await rulesInForce(tx, { id: runId, projectId }).for("share");
   const rule = chooseRule(inForce, { action: asked.action, masked });

@@ -100,6 +100,12 @@ test("saving from a card releases its waiter, but only if the rule matches and t
   expect(await api.save("make", { request: card.id })).toMatchObject({ answeredRequest: true });
   expect((await waiter).body.decision).toMatchObject({ outcome: "approved", by: { kind: "rule", name: "Allow make" } });
 
+  const atTerminal = await api.ask("run", { ...bash("pwd"), terminalOnly: true });
+  const preview = await api.owner.post("rules/preview", api.rule("pwd", { request: atTerminal.id }));
+  expect(preview.body).toMatchObject({ answersRequest: false });
+  expect(await api.save("pwd", { request: atTerminal.id })).toMatchObject({ answeredRequest: false });
+  expect((await api.request(atTerminal.id)).status).toBe("pending");
+
   const stale = await api.ask("run", { ...bash("ls"), expiresInSeconds: 60 });
   server.pass(HOUR);
   expect(await api.save("ls", { request: stale.id })).toMatchObject({ answeredRequest: false });
