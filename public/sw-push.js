@@ -23,8 +23,8 @@ function pageOf(link) {
 }
 
 /** Every push shows a notification, even with the app open: Safari withdraws permission otherwise. */
-async function showPush(data) {
-  const { title, body, navigate, tag, app_badge: waiting } = noticeIn(data);
+async function showPush(payload) {
+  const { title, body, navigate, tag, data, app_badge: waiting } = noticeIn(payload);
   await self.registration.showNotification(title, {
     body,
     tag,
@@ -32,7 +32,7 @@ async function showPush(data) {
     renotify: Boolean(tag),
     icon: "/icons/icon-192.png",
     badge: "/icons/badge-96.png",
-    data: { url: pageOf(navigate) },
+    data: { ...data, url: pageOf(navigate) },
   });
   if (Number.isInteger(waiting)) await self.navigator.setAppBadge?.(waiting).catch(() => {});
 }

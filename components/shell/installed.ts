@@ -2,6 +2,7 @@
 
 import { usePathname } from "next/navigation";
 import { useEffect } from "react";
+import { closeSettled } from "@/components/notify/close-settled";
 import { forgetScreen, keepScreen } from "./last-known";
 import { useHeardAt } from "./live";
 
@@ -18,6 +19,13 @@ export function Installed({ waiting }: { waiting: number }) {
   useEffect(() => {
     if (heardAt) showBadge(waiting);
   }, [waiting, heardAt]);
+  // Again with each new count, since a request may have closed.
+  useEffect(() => {
+    const tidy = () => document.hidden || closeSettled().catch((error) => console.warn("No notifications:", error));
+    void tidy();
+    document.addEventListener("visibilitychange", tidy);
+    return () => document.removeEventListener("visibilitychange", tidy);
+  }, [waiting]);
   return null;
 }
 

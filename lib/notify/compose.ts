@@ -66,9 +66,13 @@ function headline(all: News[]): string {
   return counts.filter(Boolean).join(", ");
 }
 
+/** A request, and its own run's findings, which its screen shows too: as when a stuck run is paused to ask. */
+const isOneCard = (first: News, all: News[]) =>
+  Boolean(first.requestId) && all.every((one) => one === first || (one.kind === "stuck" && one.runId === first.runId));
+
 function wordsOf(first: News, all: News[], hidden: boolean): Words {
   if (hidden) return { title: all.length === 1 ? titleOf(first, true) : headline(all), lines: NO_CONTENT };
-  if (all.length === 1) return first;
+  if (all.length === 1 || isOneCard(first, all)) return first;
   if (all.every(({ kind, runId }) => kind === "stuck" && runId === first.runId)) {
     return { title: first.title, lines: [...all.slice(0, 2).map(({ lines }) => lines[0] ?? ""), first.project] };
   }
@@ -98,7 +102,7 @@ export function compose(news: News[], { id, at, baseUrl, waiting, hideContent }:
     type: all.length === 1 ? KINDS[first.kind].type : "digest",
     title: oneLine(title, MAX.title),
     body: clip(body.join("\n"), MAX.body),
-    url: baseUrl + (all.every(({ path }) => path === first.path) ? first.path : "/"),
+    url: baseUrl + (isOneCard(first, all) || all.every(({ path }) => path === first.path) ? first.path : "/"),
     tag: tagOf(all.length === 1 ? first.key : id),
     urgent: first.kind !== "finished",
     keepSeconds: Math.max(...all.map(secondsToKeep)),

@@ -88,6 +88,16 @@ describe.concurrent("what is sent", () => {
     expect([data.body, data.items.length]).toEqual([expect.stringContaining("has reached its cost limit"), 1]);
   });
 
+  test("a stuck run that is paused to ask is one message, which opens the request", async () => {
+    const { api, inbox } = await watched();
+    await owner.call("PATCH", `projects/${api.project}/settings`, { pauseWhenStuck: true });
+    const step = { type: "tool.finished", tool: "Bash", input: { command: "make" }, output: "Error: no", ok: false };
+    await api.send("circles", ...Array(20).fill(step));
+    const { data } = await inbox.json();
+    const [{ id, title }] = (await api.agent.get("requests?run=circles")).body.items;
+    expect([data.title, data.url]).toEqual([`Approval: ${title}`, `${PUBLIC_URL}/requests/${id}`]);
+  });
+
   test("a finish is sent only where it was asked for, and never for an import or a child", async () => {
     const { api, inbox } = await watched({ finished: true });
     const usual = await addDestination(url, receiver.inbox().url, { project: api.project });

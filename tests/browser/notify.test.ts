@@ -67,10 +67,18 @@ test("push is turned on, shown by the real service worker, renewed on opening, a
     });
     await until(() => worker.evaluate(`${shown}.then((all) => all.some((one) => one.title === "${title}"))`), title);
   }
+  const ofRequests = () => worker.evaluate(`${shown}.then((all) => all.flatMap((one) => one.data.requests ?? []))`);
+  expect(await ofRequests()).toEqual([request.id]);
   await worker.evaluate(`${shown}.then((all) =>
     dispatchEvent(new NotificationEvent("notificationclick", { notification: all.find((one) => one.tag) })))`);
   await page.waitForURL(request.url);
+
+  // Shown again, and this time left alone.
+  const again = { origin: server.url, registrationId: await registered, data: JSON.stringify(await first.json(1)) };
+  await devtools.send("ServiceWorker.deliverPushMessage", again);
+  await expect.poll(ofRequests, { timeout: 30_000 }).toEqual([request.id]);
   await api.decide(request.id);
+  await expect.poll(ofRequests, { timeout: 30_000 }).toEqual([]);
 
   await page.evaluate(() => localStorage.removeItem("held"));
   await page.goto("/history");

@@ -2,15 +2,21 @@ import type { Channel } from "../channel";
 import { isPublicHttps, isTrusted, notPublic, publicLookup } from "./endpoint";
 import { vapidHeader } from "./vapid";
 
+/** As many ids as fit beside the longest text. */
+const MAX_NAMED = 8;
+
 export const push: Channel<"push"> = {
   label: "Web Push",
   capacity: 200,
-  async write({ url, keys }, { title, body, url: navigate, tag, waiting, urgent, keepSeconds }) {
+  async write({ url, keys }, { title, body, url: navigate, tag, waiting, urgent, keepSeconds, items }) {
     const trusted = isTrusted(url);
     if (!trusted && !isPublicHttps(url)) throw notPublic();
+    const requests = items.flatMap(({ requestId }) => requestId ?? []);
+    // The app closes a notification once all of these are closed, so it must be about nothing else.
+    const data = requests.length === items.length && requests.length <= MAX_NAMED ? { requests } : undefined;
     // Safari shows this format by itself, and other browsers hand it to the service worker. Sources differ on
     // where the badge goes, so it stands in both places.
-    const notification = { title, body, navigate, tag, app_badge: waiting };
+    const notification = { title, body, navigate, tag, data, app_badge: waiting };
     const payload = JSON.stringify({ web_push: 8030, notification, app_badge: waiting });
     const { encrypt } = await import("web-push");
     return {
