@@ -5,6 +5,9 @@ import { type Tx, transact } from "@/db/transact";
 import { CHANGED } from "@/db/wake";
 import { storeToken } from "@/lib/access/tokens";
 import { Refusal } from "@/lib/http/problem";
+import { lockRunsByKey } from "@/lib/runs/log/lock";
+import { queueDirective } from "@/lib/runs/log/queue-directive";
+import { paused } from "./script/scenes/paused";
 
 const NAME = "demo";
 
@@ -23,6 +26,9 @@ export function resetDemo(): Promise<{ project: string; token: string }> {
     const [project] = await tx.insert(projects).values({ name: NAME, demo: true }).onConflictDoNothing().returning();
     if (!project)
       throw new Refusal(409, "name_taken", `One of your own projects is called ${NAME}, so the demo has no room.`);
+    for (const run of await lockRunsByKey(tx, project.id, [paused.key])) {
+      await queueDirective(tx, run, { kind: "pause" }, "The demo");
+    }
     return { project: NAME, token: (await storeToken(tx, { projectId: project.id }, "Demo")).token };
   });
 }

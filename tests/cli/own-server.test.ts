@@ -50,6 +50,7 @@ test("the demo shows every state, and ends quietly when its project is removed",
   const user = workspace(server);
   const demo = user.start(["demo"]);
   await until(() => demo.seen.stderr.split("Waiting for you").length === 4);
+  await until(async () => (await demoRuns()).some((run) => run.state === "paused"), "the paused run");
   expect(Object.fromEntries((await demoRuns()).map((run) => [run.key, run]))).toMatchObject({
     "checkout-fix": { state: "waiting", verified: true },
     "remember-me": { state: "waiting" },
@@ -59,6 +60,10 @@ test("the demo shows every state, and ends quietly when its project is removed",
     "strict-types-survey": { state: "finished", parent: "strict-types" },
     "nightly-docs": { state: "working", progress: { trend: "unknown" } },
     "upgrade-images": { state: "idle" },
+    "api-client": {
+      state: "paused",
+      graph: { edges: expect.arrayContaining([{ from: "test", to: "write", count: 1 }]) },
+    },
     "csv-export": { outcome: "succeeded", verified: true },
     "offline-sync": { outcome: "failed", verified: false },
   });
@@ -72,7 +77,7 @@ test("Ctrl-C finishes the demo's runs", async () => {
   await demo.says("Waiting for you");
   demo.child.kill("SIGINT");
   expect((await demo.done).code).toBe(0);
-  expect((await demoRuns()).map((run) => run.state)).toEqual(Array(10).fill("finished"));
+  expect((await demoRuns()).map((run) => run.state)).toEqual(Array(11).fill("finished"));
 });
 
 test("the demo's agents obey, and go on to a green verdict when answered", async () => {

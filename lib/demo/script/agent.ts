@@ -31,6 +31,7 @@ export class DemoAgent {
   #signal: AbortSignal;
   /** Events of the past, with their time since its start. Null once the agent is live. */
   #past: { event: RunEvent; ms: number }[] | null = [];
+  #commit: string | undefined;
   #ms = 0;
   #steps = 0;
   #round = 0;
@@ -94,7 +95,12 @@ export class DemoAgent {
     this.#beginRound();
     this.#inRound = false;
     this.#ms += STEP_MS;
-    this.report({ type: "verdict", ok: checks.every((check) => check.ok), checks });
+    this.report({ type: "verdict", ok: checks.every((check) => check.ok), checks, judge: "CI", commit: this.#commit });
+  }
+
+  /** Later checks are of this commit. */
+  commit(id: string): void {
+    this.#commit = id;
   }
 
   finish(outcome: Outcome, summary: string): void {

@@ -3,6 +3,7 @@ import { type Connection, Loopwatch, LoopwatchError } from "@/lib/sdk";
 import { within } from "@/lib/sdk/retry";
 import { DemoAgent } from "./agent";
 import { failed, verified } from "./scenes/finished";
+import { paused } from "./scenes/paused";
 import { stuck } from "./scenes/stuck";
 import { commandApproval, diffApproval, question } from "./scenes/waiting";
 import { converging, idle, subagent, withoutChecks } from "./scenes/working";
@@ -25,6 +26,7 @@ const SCENES = [
   subagent,
   withoutChecks,
   idle,
+  paused,
   verified,
   failed,
 ];

@@ -35,7 +35,7 @@ export const serverOperations = operations({
   resetDemo: {
     method: "POST",
     path: "/api/v1/demo",
-    summary: "Make an empty demo project, replacing any earlier one, and get its agent token",
+    summary: "Make the demo project, replacing any earlier one, and get its agent token",
     access: ["agent", "reviewer"],
     replies: { 201: demoProject },
   },

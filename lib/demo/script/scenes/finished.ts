@@ -13,6 +13,7 @@ export const verified: Scene = {
     agent.edit("src/orders/routes.ts", "export default router;", 'router.get("/csv", csv);\nexport default router;');
     agent.check(types(), lint, tests(209, EXPORTS.slice(2), "Expected under 50 MB of memory, received 412 MB"));
     agent.edit("src/orders/csv.ts", "await orders.all()", "orders.stream()");
+    agent.commit("9c41e7a");
     agent.check(types(), lint, tests(209));
     agent.report({ type: "effect", summary: "Opened a pull request for the CSV export", commit: "9c41e7a" });
     agent.finish("succeeded", "Orders can be exported as CSV, and 209 tests pass.");

@@ -25,6 +25,7 @@ export const commandApproval: Scene = {
     agent.edit("src/checkout/total.ts", "applyCoupon(applyCoupon(sum))", "applyCoupon(sum)");
     agent.check(types(), lint, tests(214, TOTALS.slice(1, 2), "Expected 3.71, received 3.72"));
     agent.edit("src/checkout/tax.ts", "round(sum(lines) * rate)", "sum(lines.map((line) => round(line * rate)))");
+    agent.commit("b7e03d5");
     agent.check(types(), lint, tests(214));
     agent.say("The coupon was applied in both the cart and the checkout. It is now applied once, and 214 tests pass.");
   },
