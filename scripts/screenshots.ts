@@ -1,4 +1,5 @@
 // Regenerates docs/images from the demo: `npm run build && npx tsx scripts/screenshots.ts [FOLDER]`.
+import fs from "node:fs";
 import path from "node:path";
 import { apiOf } from "../tests/support/api";
 import { DESKTOP, launchBrowser, openSignedIn, PHONE, see, startDemo } from "../tests/support/browser";
@@ -6,12 +7,19 @@ import { ROOT } from "../tests/support/process";
 import { startServer } from "../tests/support/server";
 
 const SHOTS = [
-  { file: "now", screen: "now", device: PHONE, colorScheme: "light" },
   { file: "request", screen: "request", device: PHONE, colorScheme: "light" },
   { file: "run", screen: "run", device: PHONE, colorScheme: "dark" },
+  { file: "now", screen: "now", device: PHONE, colorScheme: "light" },
   { file: "now-desktop", screen: "now", device: DESKTOP, colorScheme: "light" },
   { file: "run-desktop", screen: "run", device: DESKTOP, colorScheme: "dark" },
 ] as const;
+
+const HERO = ["now", "request", "run"];
+/** Answered before Now is shot, so that the stuck run is in sight too. */
+const ANSWERS = {
+  "remember-me": { outcome: "approved" },
+  "rate-limit": { outcome: "answered", answers: { store: ["Postgres"] } },
+};
 
 /** With no background of its own, so that it suits a light page and a dark one. */
 const HERO_CSS = `body { display: flex; gap: 28px; width: max-content; margin: 0; padding: 4px }
@@ -24,18 +32,27 @@ const server = await startServer();
 let demo: Awaited<ReturnType<typeof startDemo>> | undefined;
 try {
   demo = await startDemo(server);
-  await apiOf(server.url).agent.post("host", { name: "laptop", away: true });
-  const phones: string[] = [];
+  const api = apiOf(server.url);
+  await api.agent.post("host", { name: "laptop", away: true });
+  const images = new Map<string, Buffer>();
   for (const { file, screen, device, colorScheme } of SHOTS) {
     const deviceScaleFactor = device === PHONE ? 2 : 1;
     const { page } = await openSignedIn(browser, server.url, { ...device, colorScheme, deviceScaleFactor });
     await page.goto(demo.paths[screen]);
+    if (screen === "now") {
+      for (const [key, answer] of Object.entries(ANSWERS)) {
+        for (const { id } of await api.pending(key)) await api.decide(id, answer);
+      }
+      await see(page.getByRole("article", { name: /\?$/ })).toHaveCount(1, { timeout: 60_000 });
+    }
     await see(page.getByText("Live", { exact: true })).toBeVisible();
     await see(page.locator("fieldset:disabled, [aria-busy=true]")).toHaveCount(0);
-    const image = await page.screenshot({ path: path.join(folder, `${file}.png`), animations: "disabled" });
-    if (device === PHONE) phones.push(`<img src="data:image/png;base64,${image.toString("base64")}">`);
+    images.set(file, await page.screenshot({ animations: "disabled" }));
     await page.context().close();
   }
+  // No page shows the phone's Run screen by itself.
+  for (const [file, image] of images) if (file !== "run") fs.writeFileSync(path.join(folder, `${file}.png`), image);
+  const phones = HERO.map((file) => `<img src="data:image/png;base64,${images.get(file)?.toString("base64")}">`);
   const hero = await browser.newPage({ ...DESKTOP, deviceScaleFactor: 1.5 });
   await hero.setContent(`<!doctype html><style>${HERO_CSS}</style>${phones.join("")}`);
   await hero.locator("body").screenshot({ path: path.join(folder, "hero.png"), omitBackground: true });

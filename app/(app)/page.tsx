@@ -57,6 +57,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
       key={trouble.run.id}
       trouble={trouble}
       directive={screen.directives.get(trouble.run.id)}
+      live={!screen.unreachable.has(trouble.run.id)}
       canAct={canAct}
       now={now}
     />

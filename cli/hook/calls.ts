@@ -7,8 +7,6 @@ import { digest } from "./memory";
 import type { OpenCall } from "./notes";
 import type { Session } from "./session";
 
-export const AT_THE_TERMINAL = "Answered at the terminal.";
-
 export const printOf = ({ tool, input }: ToolCall) => digest(JSON.stringify([tool, input]));
 
 function subjectOf({ input }: ToolCall): string | undefined {

@@ -1,6 +1,7 @@
 import type { Prompt, Reaction, ToolCall } from "@/lib/harnesses/hooks/adapter";
 import { reactionTo } from "@/lib/harnesses/hooks/decisions";
-import { AT_THE_TERMINAL, candidates, closeCall, dropRequest, openCall } from "./calls";
+import { AT_THE_TERMINAL } from "@/lib/protocol/withdrawal";
+import { candidates, closeCall, dropRequest, openCall } from "./calls";
 import { exchange, halted, holdWhilePaused, obeying } from "./control";
 import { BACK_AT_DESK, backAtDesk, file, hold, withdrawLater } from "./hold";
 import type { Session } from "./session";

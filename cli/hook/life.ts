@@ -1,6 +1,7 @@
 import type { Failure, HappeningOf, Reaction } from "@/lib/harnesses/hooks/adapter";
 import { oneLine } from "@/lib/harnesses/hooks/prompts";
-import { AT_THE_TERMINAL, closeCalls } from "./calls";
+import { AT_THE_TERMINAL } from "@/lib/protocol/withdrawal";
+import { closeCalls } from "./calls";
 import { exchange, halted, isPaused, passOn } from "./control";
 import { runMemory } from "./notes";
 import { readRecords, reportWords } from "./records";

@@ -1,8 +1,9 @@
 // Between turns no hook runs, so a listener stays behind to carry a person's reply to the idle terminal.
 import type { Reaction } from "@/lib/harnesses/hooks/adapter";
 import type { Fields } from "@/lib/harnesses/hooks/fields";
+import { AT_THE_TERMINAL } from "@/lib/protocol/withdrawal";
 import { childProcess } from "../child-process";
-import { AT_THE_TERMINAL, withdrawStale } from "./calls";
+import { withdrawStale } from "./calls";
 import { halted } from "./control";
 import { readRecords } from "./records";
 import { awaitAnswer, awaitSteer, confirm, type Reply, resumeWith } from "./reply";

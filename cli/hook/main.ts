@@ -2,6 +2,7 @@
 import { type Adapter, HARNESS_NAMES, type Reaction, type Scene } from "@/lib/harnesses/hooks/adapter";
 import { ADAPTERS } from "@/lib/harnesses/hooks/all";
 import type { Fields } from "@/lib/harnesses/hooks/fields";
+import { INTERRUPTED } from "@/lib/protocol/withdrawal";
 import { findConnection } from "@/lib/sdk/config";
 import { messageOf } from "@/lib/sdk/errors";
 import { parseObject } from "@/lib/sdk/transport";
@@ -34,7 +35,7 @@ function openSession(adapter: Adapter, scene: Scene, harness: RunNotes["harness"
   const key = scene.agent?.run ?? scene.session;
   const killed = new AbortController();
   for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) {
-    process.on(signal, () => killed.abort("The agent stopped waiting: it was interrupted or closed."));
+    process.on(signal, () => killed.abort(INTERRUPTED));
   }
   const link = new Link(findConnection(), key, noteFault);
   return { adapter, scene, link, memory: runMemory(key), harness, killed: killed.signal };

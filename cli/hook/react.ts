@@ -1,5 +1,6 @@
 import type { Happening, Reaction } from "@/lib/harnesses/hooks/adapter";
-import { AT_THE_TERMINAL, dropRequest, withdrawStale } from "./calls";
+import { AT_THE_TERMINAL } from "@/lib/protocol/withdrawal";
+import { dropRequest, withdrawStale } from "./calls";
 import { halted, recall } from "./control";
 import { decide, showAtTerminal } from "./decide";
 import { apiFailed, compacted, endChildren, interrupted, prompted, sessionEnded, subagentEnded } from "./life";

@@ -1,3 +1,4 @@
+import { PROCESS_ENDED } from "@/lib/protocol/withdrawal";
 import { sleep, within } from "@/lib/sdk/retry";
 import { HOLD_SECONDS } from "./deadlines";
 import { isAlive } from "./processes";
@@ -26,7 +27,7 @@ export const watching =
 
 /** The first result of these, unless the hook's deadline comes first, or its own end or the harness's. */
 export async function firstOf<T>(session: Session, waiters: Waiter<T>[]): Promise<T | GaveUp> {
-  const died = gaveUp("The agent's process ended while it waited.");
+  const died = gaveUp(PROCESS_ENDED);
   const all: Waiter<T | GaveUp>[] = [...waiters, watching(() => (isAlive(session.harness.pid) ? null : died))];
   // Measured from the hook's start, as the harness's timeout is.
   const result = await within((HOLD_SECONDS - process.uptime()) * 1000, session.killed, (signal) => {

@@ -1,7 +1,7 @@
 import { Children } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
-import type { Part, ShownAction } from "@/lib/protocol/present/action";
+import { type Part, type ShownAction, toolToName } from "@/lib/protocol/present/action";
 import type { Stretch } from "@/lib/protocol/present/diff";
 import { plural } from "@/lib/protocol/text";
 import { Markdown } from "./markdown";
@@ -91,8 +91,10 @@ function PartView({ part }: { part: Part }) {
 }
 
 /** The whole of an action: its command, diff, file or plan, then every other field. */
-export function ActionView({ action: { tool, parts, fields } }: { action: ShownAction }) {
-  const rows = [...(tool && parts.length === 0 ? [{ name: "tool", value: tool }] : []), ...fields];
+export function ActionView({ action }: { action: ShownAction }) {
+  const { parts, fields } = action;
+  const tool = toolToName(action);
+  const rows = [...(tool ? [{ name: "tool", value: tool }] : []), ...fields];
   const row = ({ name, value }: (typeof rows)[number]) => (
     <div className="flex flex-wrap items-baseline gap-x-3 px-3 py-1.5">
       <dt className="text-muted">

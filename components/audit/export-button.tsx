@@ -7,7 +7,7 @@ import { CodeBlock } from "@/components/ui/code-block";
 export function ExportButton({ publicKey }: { publicKey: string }) {
   const command = `loopwatch audit verify --key ${publicKey} FILE`;
   return (
-    <DialogButton label="Export" title="Export the audit log">
+    <DialogButton label="Export" variant="quiet" title="Export the audit log">
       {() => (
         <>
           <p>The whole log, as signed JSON Lines. This command checks the file anywhere, with no server:</p>

@@ -2,16 +2,15 @@ import { History, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { ButtonLink } from "@/components/ui/button";
 import { CardList } from "@/components/ui/card";
-import { Chips } from "@/components/ui/chips";
 import { EmptyState } from "@/components/ui/empty-state";
-import { PageHeader } from "@/components/ui/page-header";
 import { DownloadLink } from "./download-link";
+import { HistoryTabs } from "./history-tabs";
 import { type Filter, linkTo } from "./labels";
 import { Search } from "./search";
 
 const LISTS = {
-  runs: { label: "Runs", path: "/history", placeholder: "Words, commit, PR" },
-  decisions: { label: "Decisions", path: "/history/decisions", placeholder: "Words or commit" },
+  runs: { path: "/history", placeholder: "Words, commit, PR" },
+  decisions: { path: "/history/decisions", placeholder: "Words or commit" },
 };
 
 interface Props {
@@ -25,11 +24,6 @@ interface Props {
 export function HistoryScreen({ list, address: { given, cursor, fault }, filters, rows, next }: Props) {
   const { path, placeholder } = LISTS[list];
   const { q, project, from, to } = given;
-  const choices = Object.values(LISTS).map((one) => ({
-    label: one.label,
-    href: linkTo(one.path, { q, project, from, to }),
-    current: one.path === path,
-  }));
   const empty =
     Object.keys(given).length > 0 || cursor ? (
       <EmptyState
@@ -44,12 +38,12 @@ export function HistoryScreen({ list, address: { given, cursor, fault }, filters
     );
   return (
     <div className="max-w-3xl">
-      <PageHeader title="History" />
-      <div className="-mt-4 space-y-2">
-        <div className="flex items-center justify-between gap-1">
-          <Chips label="List" choices={[...choices, { label: "Audit log", href: "/history/audit", current: false }]} />
-          {rows.length > 0 && <DownloadLink href={linkTo(`/api/v1/${list}.csv`, given)}>CSV</DownloadLink>}
-        </div>
+      <HistoryTabs
+        path={path}
+        shared={{ q, project, from, to }}
+        download={rows.length > 0 && <DownloadLink href={linkTo(`/api/v1/${list}.csv`, given)}>CSV</DownloadLink>}
+      />
+      <div className="space-y-2">
         <Search {...{ path, given, filters, placeholder }} />
         {rows.length > 0 ? <CardList>{rows}</CardList> : empty}
         <div className="flex gap-2 *:flex-1">

@@ -40,7 +40,7 @@ export function Causes({ causes, showProject, mayMakeRules }: Props) {
           </p>
           {cause.rule && <StatusLabel tone="good">Now answered by “{cause.rule}”</StatusLabel>}
           <div className="flex items-center justify-between gap-3">
-            <ButtonLink variant="quiet" href={`/runs/${cause.worstRunId}`}>
+            <ButtonLink variant="quiet" className="underline underline-offset-2" href={`/runs/${cause.worstRunId}`}>
               {cause.runs > 1 ? "See the costliest run" : "See the run"}
             </ButtonLink>
             {mayMakeRules && cause.draftFrom && (

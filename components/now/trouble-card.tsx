@@ -1,5 +1,6 @@
 import { Sentence, Words } from "@/components/agent-text/text";
 import { DirectiveLine } from "@/components/run/directive-line";
+import { MayNotReach } from "@/components/run/run-bar";
 import { RunRow } from "@/components/run/run-row";
 import { Card } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
@@ -15,12 +16,14 @@ import { TroubleControls } from "./trouble-controls";
 interface Props {
   trouble: Trouble;
   directive?: Directive;
+  /** False when it is known only from traces. */
+  live: boolean;
   canAct: boolean;
   now: number;
 }
 
 /** A run that is stuck, or has stopped and waits for a word. */
-export function TroubleCard({ trouble: { root, run, others }, directive, canAct, now }: Props) {
+export function TroubleCard({ trouble: { root, run, others }, directive, live, canAct, now }: Props) {
   const alarm = alarmOf(run);
   const { tone, label } = statusOf(run);
   const since = run.idle ? ` · ${ago(run.idle.since, now)}` : "";
@@ -58,6 +61,7 @@ export function TroubleCard({ trouble: { root, run, others }, directive, canAct,
         </CodeBlock>
       )}
       {directive && <DirectiveLine directive={directive} max={120} />}
+      {canAct && !live && <MayNotReach />}
       {canAct && <TroubleControls run={run} directive={directive} />}
     </Card>
   );

@@ -6,7 +6,7 @@ import { Exact, OutsideLink, Words } from "@/components/agent-text/text";
 import { ButtonLink } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Section } from "@/components/ui/section";
-import { presentAction, type ShownAction } from "@/lib/protocol/present/action";
+import { presentAction, type ShownAction, toolToName } from "@/lib/protocol/present/action";
 import type { ShownRequest } from "@/lib/protocol/present/request";
 import type { AgentRequest, Question } from "@/lib/protocol/requests";
 import { QuestionFields } from "./answer-form";
@@ -96,8 +96,8 @@ export function RequestBody({ request, action, danger, lastWords, canAnswer, off
         <Section
           title={`It ${pending ? "wants" : "asked"} ${verb}`}
           aside={
-            action.parts.length > 0 &&
-            action.tool && (
+            action.tool &&
+            !toolToName(action) && (
               <span>
                 with the tool <Exact>{action.tool}</Exact>
               </span>

@@ -113,7 +113,7 @@ export function RuleForm({ source, projects, outcome }: Props) {
         <Section title="Replayed on past requests">
           <Card
             aria-live="polite"
-            aria-busy={!current}
+            aria-busy={rule !== null && !current}
             className={classes("space-y-3", result && !current && "opacity-60")}
           >
             {!result && (

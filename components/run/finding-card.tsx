@@ -31,7 +31,7 @@ export function FindingCard({ runId, finding, canAct }: { runId: string; finding
       <p className="flex flex-wrap items-baseline justify-between gap-x-3 text-muted text-sm">
         <StatusLabel tone={tone}>{findingLabel(finding)}</StatusLabel>
         <span>
-          from <LocalTime at={finding.since} />
+          began <LocalTime at={finding.since} />
         </span>
       </p>
       <p>

@@ -19,6 +19,15 @@ export function replyToOf({ idle, lastWords }: Run): string | undefined {
   return words.length > QUOTED ? `…${tail(words, QUOTED)}` : words;
 }
 
+/** Stands above the controls of a run that does not report live. */
+export function MayNotReach() {
+  return (
+    <p className="text-muted text-xs">
+      Known only from traces or an import, which carry nothing back: these may never reach it.
+    </p>
+  );
+}
+
 /** `directives` are the latest, newest first. A pause that is on its way can already be taken back. */
 export function RunBar({ run, directives, live }: { run: Run; directives: Directive[]; live: boolean }) {
   const queued = directives.filter(({ status }) => status === "queued");
@@ -28,11 +37,7 @@ export function RunBar({ run, directives, live }: { run: Run; directives: Direct
   return (
     <ActionBar narrow>
       <div className="flex flex-col gap-2">
-        {!live && (
-          <p className="text-muted text-xs">
-            Known only from traces or an import, which carry nothing back: these may never reach it.
-          </p>
-        )}
+        {!live && <MayNotReach />}
         <p role="status" className="text-ask text-sm empty:hidden">
           {queued.length > 0 &&
             `Queued until the harness confirms: ${queued

@@ -18,6 +18,8 @@ function activityOf(run: Run, now: number): string | null {
   const [tool] = run.openTools;
   const busyFor = tool ? now - Date.parse(tool.since) : 0;
   if (run.finishedAt) return ago(run.finishedAt, now);
+  // Heartbeats go on while an agent stands still.
+  if (run.state === "idle" && run.idle) return ago(run.idle.since, now);
   if (tool && busyFor > 30_000) return `running ${clip(tool.label, 60)} for ${formatDuration(busyFor)}`;
   return run.lastEventAt && `active ${ago(run.lastEventAt, now)}`;
 }

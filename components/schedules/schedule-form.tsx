@@ -40,7 +40,7 @@ export function ScheduleForm({ projects }: { projects: string[] }) {
           className="font-mono"
           hint="Minute, hour, day, month and weekday, as in the job's own crontab."
         />
-        <div className="grid grid-cols-[3fr_2fr] gap-3">
+        <div className="grid grid-cols-[3fr_2fr] items-end gap-3">
           <Field {...AS_TYPED} key={zone} label="Its time zone" name="timeZone" defaultValue={zone} />
           <Field required label="Grace, minutes" name="minutes" type="number" min={1} max={1440} defaultValue={10} />
         </div>

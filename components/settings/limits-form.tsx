@@ -2,19 +2,12 @@
 
 import { useState } from "react";
 import { Form } from "@/components/people/form";
+import { LimitFields, typedLimits } from "@/components/run/limit-fields";
 import { Card } from "@/components/ui/card";
-import { Field } from "@/components/ui/field";
 import { StatusLabel } from "@/components/ui/status-label";
 import { Switch } from "@/components/ui/switch";
 import { useWrite } from "@/components/ui/use-write";
 import type { ProjectSettings } from "@/lib/protocol/projects";
-
-const MEASURES = [
-  { name: "costUsd", label: "Cost, in US$", min: 0.01, step: "any" },
-  { name: "minutes", label: "Minutes of work", min: 0.01, step: "any" },
-  { name: "iterations", label: "Iterations", min: 1, step: 1 },
-  { name: "tokens", label: "Tokens", min: 1, step: 1 },
-] as const;
 
 interface Props {
   project: string;
@@ -26,27 +19,15 @@ export function LimitsForm({ project, settings, canChange }: Props) {
   const state = useWrite();
   const [saved, setSaved] = useState(false);
   async function save(field: (name: string) => string) {
-    const limits = Object.fromEntries(
-      MEASURES.flatMap(({ name }) => (field(name) ? [[name, Number(field(name))]] : [])),
-    );
+    const limits = typedLimits(field);
     const body = { limits, pauseWhenStuck: Boolean(field("pauseWhenStuck")), keepGoing: Boolean(field("keepGoing")) };
     setSaved((await state.write("PATCH", `/api/v1/projects/${encodeURIComponent(project)}/settings`, body)).ok);
   }
   const fields = (
     <fieldset disabled={!canChange} onChange={() => setSaved(false)} className="grid min-w-0 gap-3">
-      <Card className="grid grid-cols-2 gap-3">
-        {MEASURES.map((measure) => (
-          <Field
-            key={measure.name}
-            {...measure}
-            type="number"
-            inputMode="decimal"
-            max={1e12}
-            placeholder="No limit"
-            defaultValue={settings.limits[measure.name]}
-          />
-        ))}
-        <p className="col-span-2 text-muted text-sm">
+      <Card className="grid gap-3">
+        <LimitFields limits={settings.limits} />
+        <p className="text-muted text-sm">
           For each run with its child runs, unless it has limits of its own. A cost or token limit cannot hold where the
           harness reports none.
         </p>

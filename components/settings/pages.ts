@@ -10,20 +10,20 @@ interface SettingsPage {
 
 /** A page under app/(app)/settings is listed by adding it here. */
 const PAGES: SettingsPage[] = [
-  { href: "/settings/notifications", title: "Notifications", about: "Push, ntfy, Slack and webhooks", role: "viewer" },
   {
     href: "/settings/connect",
     title: "Connect an agent",
     about: "Claude Code, Codex, OpenCode or Gemini CLI",
     role: "viewer",
   },
+  { href: "/settings/phone", title: "Pair a phone", about: "Sign in on your phone with a QR code", role: "viewer" },
+  { href: "/settings/notifications", title: "Notifications", about: "Push, ntfy, Slack and webhooks", role: "viewer" },
   { href: "/settings/rules", title: "Rules", about: "Standing decisions for matching approvals", role: "viewer" },
   { href: "/settings/limits", title: "Limits", about: "What a run may spend, and when it pauses", role: "viewer" },
   { href: "/settings/schedules", title: "Schedules", about: "Runs that are expected to start", role: "viewer" },
   { href: "/settings/projects", title: "Projects", about: "Groups of runs", role: "owner" },
   { href: "/settings/tokens", title: "Tokens", about: "How agents and scripts reach Loopwatch", role: "viewer" },
   { href: "/settings/people", title: "People", about: "Who may see and decide", role: "viewer" },
-  { href: "/settings/phone", title: "Pair a phone", about: "Sign in on your phone with a QR code", role: "viewer" },
   { href: "/settings/devices", title: "Devices", about: "Browsers that are signed in", role: "viewer" },
   { href: "/settings/account", title: "Account", about: "Your own sign-in", role: "viewer" },
 ];

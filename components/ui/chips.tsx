@@ -18,9 +18,9 @@ export function Chips({
           prefetch={false}
           scroll={false}
           aria-current={current || undefined}
-          className="group flex min-h-11 items-center rounded-full"
+          className="group flex min-h-11 min-w-11 items-center rounded-full"
         >
-          <span className="rounded-full border border-line bg-card px-2.5 py-1.5 text-sm group-hover:border-edge group-aria-[current]:border-ink group-aria-[current]:bg-ink group-aria-[current]:text-page">
+          <span className="grow rounded-full border border-line bg-card px-2.5 py-1.5 text-center text-sm group-hover:border-edge group-aria-[current]:border-ink group-aria-[current]:bg-ink group-aria-[current]:text-page">
             {label}
           </span>
           <LinkPending />

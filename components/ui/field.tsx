@@ -1,3 +1,4 @@
+import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 import { classes } from "./classes";
 
@@ -43,6 +44,11 @@ export function TextArea({ label, hint, hideLabel, className, ...rest }: Labelle
 }
 
 export function Select({ label, hint, hideLabel, className, ...rest }: Labelled & ComponentProps<"select">) {
-  const control = (wiring: Wiring) => <select {...wiring} className={classes(CONTROL, "h-11", className)} {...rest} />;
+  const control = (wiring: Wiring) => (
+    <div className="relative">
+      <select {...wiring} className={classes(CONTROL, "h-11 appearance-none truncate pr-7", className)} {...rest} />
+      <ChevronDown aria-hidden className="pointer-events-none absolute top-3.5 right-2.5 size-4 text-muted" />
+    </div>
+  );
   return <Frame {...{ label, hint, hideLabel, control }} />;
 }

@@ -34,9 +34,9 @@ export function PageHeader({ title, tabTitle, description, back, above, action }
       </div>
       <div className="flex items-start justify-between gap-3">
         <h1 className="min-w-0 font-bold text-2xl leading-tight tracking-tight">{title}</h1>
-        {action && <div className="shrink-0">{action}</div>}
+        {action && <div className="-my-1.5 shrink-0">{action}</div>}
       </div>
-      {description && <div className="mt-1 text-muted text-sm">{description}</div>}
+      {description && <div className={`text-muted text-sm ${action ? "mt-2" : "mt-1"}`}>{description}</div>}
     </header>
   );
 }

@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useHydrated } from "./use-hydrated";
 
 /** Longer than a finger takes to land once it is on its way. */
 const SETTLE_MS = 900;
@@ -20,23 +21,33 @@ export function Steady({
 }) {
   const box = useRef<HTMLFieldSetElement>(null);
   const [settled, setSettled] = useState(false);
+  // Buttons that came with the page were in sight before its scripts ran.
+  const [arrived] = useState(useHydrated());
   useEffect(() => {
-    const topOf = () => Math.round((box.current?.getBoundingClientRect().top ?? 0) + scrollY);
-    let top = topOf();
-    let timer = setTimeout(() => setSettled(true), SETTLE_MS / 2);
+    let timer = setTimeout(() => setSettled(true), arrived && !fixed ? SETTLE_MS : SETTLE_MS / 2);
+    if (fixed) return () => clearTimeout(timer);
+    // Both count: a page that gets shorter scrolls by itself, which moves on the glass what stays put on the page.
+    const measure = () => ({ onGlass: box.current?.getBoundingClientRect().top ?? 0, scrolled: scrollY });
+    let last = measure();
+    const follow = () => {
+      last = { onGlass: last.onGlass + last.scrolled - scrollY, scrolled: scrollY };
+    };
     const changes = new MutationObserver(() => {
-      if (Math.abs(topOf() - top) < 4) return;
-      top = topOf();
+      const now = measure();
+      if (Math.abs(now.onGlass - last.onGlass) < 4 && Math.abs(now.scrolled - last.scrolled) < 4) return;
+      last = now;
       setSettled(false);
       clearTimeout(timer);
       timer = setTimeout(() => setSettled(true), SETTLE_MS);
     });
-    if (!fixed) changes.observe(document.body, { childList: true, characterData: true, subtree: true });
+    changes.observe(document.body, { childList: true, characterData: true, subtree: true });
+    addEventListener("scroll", follow, { passive: true });
     return () => {
       changes.disconnect();
+      removeEventListener("scroll", follow);
       clearTimeout(timer);
     };
-  }, [fixed]);
+  }, [fixed, arrived]);
   return (
     <fieldset ref={box} disabled={!settled} className={`min-w-0 ${className}`}>
       {children}

@@ -9,7 +9,7 @@ function periodName(days: number): string {
 
 export function headline(time: TimeSpent, top: Wait | undefined, days: number): string {
   const when = periodName(days);
-  if (time.totalMs === 0) return `No run has reported any time ${when}.`;
+  if (time.totalMs === 0) return `No agent has been at work ${when}.`;
   const worked = time.workingMs > 0 ? `worked ${formatHours(time.workingMs)}` : "reported no work";
   const waited = time.waitingMs > 0 ? `waited ${formatHours(time.waitingMs)}` : "no wait for a person was reported";
   const share = top && (top.ms === time.waitingMs ? "all" : formatHours(top.ms));

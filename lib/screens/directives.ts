@@ -1,8 +1,10 @@
-import { desc, type SQL } from "drizzle-orm";
+import { desc, type SQL, sql } from "drizzle-orm";
 import { db } from "@/db/database";
 import { directives } from "@/db/schema/requests";
+import { runs } from "@/db/schema/runs";
 import { amongIds } from "@/db/sql";
 import { selectDirectives } from "@/lib/directives/read";
+import type { Source } from "@/lib/protocol/events";
 
 /** The latest directives that match, newest first, each with its run's id. */
 export async function latestDirectives(where: SQL | undefined, limit: number) {
@@ -16,4 +18,14 @@ export async function latestDirectives(where: SQL | undefined, limit: number) {
   const runIds = new Map(rows.map(({ id, runId }) => [id, runId]));
   const found = await selectDirectives(amongIds(directives.id, [...runIds.keys()]));
   return found.toReversed().map((directive) => ({ directive, runId: runIds.get(directive.id) }));
+}
+
+/** The runs of which only traces or an import have come, so that nothing may be listening for directives. */
+export async function unreachableAmong(runIds: string[]): Promise<Set<string>> {
+  if (runIds.length === 0) return new Set();
+  const rows = await db()
+    .select({ id: runs.id, sources: sql<Source[] | null>`${runs.fold} -> 'sources'` })
+    .from(runs)
+    .where(amongIds(runs.id, runIds));
+  return new Set(rows.filter(({ sources }) => sources?.length && !sources.includes("live")).map(({ id }) => id));
 }

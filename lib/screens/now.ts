@@ -11,7 +11,7 @@ import { selectRequests } from "@/lib/requests/read";
 import { selectRuns } from "@/lib/runs/read";
 import { listOpenLapses } from "@/lib/schedules/lapses";
 import { toShown } from "./asked";
-import { latestDirectives } from "./directives";
+import { latestDirectives, unreachableAmong } from "./directives";
 
 const SHOWN = { requests: 40, undelivered: 10, runsPerState: 60, finished: 8, lapses: 20 };
 /** A closed request keeps its place this long, so that the person sees what became of it. */
@@ -81,9 +81,10 @@ export async function readNow(person: Person, query: { project?: string; lastVis
   const sorted = triage([...byId.values()], asked.cards);
   const missing = asked.cards.map(({ runId }) => runId).filter((id) => !byId.has(id));
   const troubled = [...sorted.stuck, ...sorted.stopped].map(({ run }) => run.id);
-  const [askers, sent] = await Promise.all([
+  const [askers, sent, unreachable] = await Promise.all([
     missing.length > 0 ? select(amongIds(runs.id, missing), missing.length) : [],
     latestDirectives(and(amongIds(directives.runId, troubled), gt(directives.createdAt, new Date(now - DAY_MS))), 100),
+    unreachableAmong(troubled),
   ]);
   for (const run of askers) byId.set(run.id, run);
 
@@ -100,6 +101,7 @@ export async function readNow(person: Person, query: { project?: string; lastVis
     finished,
     /** Each troubled run's latest directive. */
     directives: new Map(sent.toReversed().map(({ runId, directive }) => [runId, directive])),
+    unreachable,
     capped: going.some(({ length }) => length === SHOWN.runsPerState),
     projects: allProjects.map(({ name }) => name),
     project: project?.name ?? null,

@@ -1,18 +1,17 @@
-import { and, desc, eq, lte, sql } from "drizzle-orm";
+import { and, desc, eq, lte } from "drizzle-orm";
 import { db } from "@/db/database";
 import { directives, requests } from "@/db/schema/requests";
-import { runs, verdicts } from "@/db/schema/runs";
+import { verdicts } from "@/db/schema/runs";
 import type { Person } from "@/lib/access/caller";
 import { readRecord } from "@/lib/history/record";
 import { mutingOf } from "@/lib/notify/mute";
-import type { Source } from "@/lib/protocol/events";
 import type { Run } from "@/lib/protocol/runs";
 import { selectRequests } from "@/lib/requests/read";
 import { getLimits } from "@/lib/runs/limits/set";
 import { getRun } from "@/lib/runs/read";
 import { markerOf, readMarks } from "@/lib/runs/wrong-verdicts";
 import { readContext } from "./context";
-import { latestDirectives } from "./directives";
+import { latestDirectives, unreachableAmong } from "./directives";
 import { readFamily } from "./family";
 
 const SHOWN = { rounds: 8, requests: 10, directives: 5, children: 20, effects: 20, decisions: 8 };
@@ -30,19 +29,10 @@ async function readRounds(runId: string, upTo: number | undefined) {
   return { verdicts: page.map(({ verdict }) => withMark(verdict)), earlier: rows[SHOWN.rounds]?.position ?? null };
 }
 
-/** Whether anything but traces and imports has come, and so whether something may be listening for directives. */
-async function reportsLive(runId: string): Promise<boolean> {
-  const [row] = await db()
-    .select({ sources: sql<Source[] | null>`${runs.fold} -> 'sources'` })
-    .from(runs)
-    .where(eq(runs.id, runId));
-  return !row?.sources?.length || row.sources.includes("live");
-}
-
 /** What the Run screen shows around the run itself, but for its timeline. */
 export async function readRunDetails(person: Person, run: Run, roundsUpTo?: number) {
   const pending = and(eq(requests.runId, run.id), eq(requests.status, "pending"));
-  const [rounds, asked, sent, family, parent, record, limits, context, muting, live] = await Promise.all([
+  const [rounds, asked, sent, family, parent, record, limits, context, muting, unreachable] = await Promise.all([
     readRounds(run.id, roundsUpTo),
     selectRequests(person, { where: pending, limit: SHOWN.requests }),
     latestDirectives(eq(directives.runId, run.id), SHOWN.directives),
@@ -52,10 +42,11 @@ export async function readRunDetails(person: Person, run: Run, roundsUpTo?: numb
     getLimits(person, run.id),
     readContext(run),
     mutingOf(run.id),
-    reportsLive(run.id),
+    unreachableAmong([run.id]),
   ]);
   return {
-    ...{ rounds, parent, family, record, limits, context, muting, live },
+    ...{ rounds, parent, family, record, limits, context, muting },
+    live: !unreachable.has(run.id),
     pending: asked.map(({ request }) => request),
     directives: sent.map(({ directive }) => directive),
   };

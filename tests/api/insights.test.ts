@@ -22,7 +22,7 @@ test("an empty project has no time, not zero hours", async () => {
   const api = await aProject();
   expect(await api.read()).toMatchObject({
     time: null,
-    summary: "No run has reported any time this week.",
+    summary: "No agent has been at work this week.",
     checks: [],
   });
   expect((await api.owner.get("insights?project=nowhere")).status).toBe(404);

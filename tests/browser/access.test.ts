@@ -1,12 +1,13 @@
 import { once } from "node:events";
 import http from "node:http";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, afterEach, expect, onTestFinished, test } from "vitest";
 import { uniqueKey } from "../support/api";
 import { axeViolations, fillAccount, launchBrowser, openPage, PHONE, see } from "../support/browser";
 import { OWNER } from "../support/server";
 import { api, shared, startOwnServer } from "../support/shared";
 
 const browser = await launchBrowser();
+afterEach(() => Promise.all(browser.contexts().map((context) => context.close())));
 afterAll(() => browser.close());
 
 /** Hides the host name and holds each reply until it ends, so that no server-sent event gets through. */
@@ -85,5 +86,4 @@ test("behind a buffering proxy, a request arrives by polling and can be approved
   await page.getByRole("article", { name: title }).getByRole("button", { name: "Approve" }).tap();
   await see(page.getByRole("article", { name: title })).toContainText("Not delivered yet");
   expect((await api.request(id)).decision.outcome).toBe("approved");
-  await page.close();
 });

@@ -1,6 +1,7 @@
 import { afterAll, afterEach, expect, test } from "vitest";
 import { uniqueKey } from "../support/api";
 import { launchBrowser, openSignedIn, see, sidewaysScroll } from "../support/browser";
+import { addProject } from "../support/people";
 import { OWNER } from "../support/server";
 import { api, shared } from "../support/shared";
 
@@ -30,6 +31,8 @@ test("a double tap makes one decision, and a second device is told who won", asy
 test("a note outlasts a failed send and a reload, and goes out with an edited command", async () => {
   const { id } = await askToRun("git push origin main", { editable: true });
   const { page } = await phone();
+  // No refresh must be under way when the network goes, or the browser loads the page anew.
+  await page.route("**/api/health", (route) => route.abort());
   await page.goto(`/requests/${id}`);
   await see(page.getByRole("button", { name: "Approve" })).toBeEnabled();
   await page.getByLabel("Note for the agent").fill("Use a branch");
@@ -39,6 +42,7 @@ test("a note outlasts a failed send and a reload, and goes out with an edited co
   await see(page.getByText(/^Offline/)).toBeVisible();
   await see(page.getByText("Recorded")).toHaveCount(0);
   await page.context().setOffline(false);
+  await page.unrouteAll();
   await page.reload();
   await page.getByRole("button", { name: "Edit" }).tap();
   await page.getByLabel("command").fill("git push origin fix");
@@ -52,8 +56,12 @@ test("a note outlasts a failed send and a reload, and goes out with an edited co
 
 test("Now approves only what it shows whole, and a destructive action in two steps", async () => {
   const [long, destructive] = [await askToRun("echo hello\n".repeat(30)), await askToRun("rm -rf build")];
+  const elsewhere = await askToRun("", { action: { tool: "production_ssh", input: { command: "ls" } } });
+  const linked = await askToRun("", { action: undefined, context: "Pay [the invoice](https://example.com/other)" });
   const { page } = await phone();
   await page.goto("/");
+  await see(page.getByRole("article", { name: elsewhere.title })).toContainText("production_ssh");
+  await see(page.getByRole("article", { name: linked.title }).getByRole("link", { name: "Review" })).toBeVisible();
   await see(page.getByRole("article", { name: long.title }).getByRole("link", { name: "Review" })).toBeVisible();
   await see(page.getByRole("article", { name: long.title }).getByRole("button")).toHaveCount(0);
   const card = page.getByRole("article", { name: destructive.title });
@@ -64,18 +72,24 @@ test("Now approves only what it shows whole, and a destructive action in two ste
   await see(card).toContainText("Recorded");
 });
 
-test("buttons that a leaving card has moved cannot be pressed at once", async () => {
-  const [above, below] = [await askToRun("ls"), await askToRun("pwd")];
+// A card that leaves below moves nothing on the page, but the shorter page scrolls.
+test.each(["above", "below"])("buttons that a card leaving %s has moved cannot be pressed at once", async (where) => {
+  const own = await addProject(shared.url);
+  const ask = (title: string) =>
+    own.ask(title, { title, action: { tool: "Bash", input: { command: "ls\n".repeat(8) } } });
+  const [above, middle, below] = [await ask("One"), await ask("Two"), await ask("Three")];
+  const leaving = where === "above" ? above : below;
   const { page } = await phone();
-  await page.goto("/");
-  const approve = page.getByRole("article", { name: below.title }).getByRole("button", { name: "Approve" });
+  await page.goto(`/?project=${own.project}`);
+  const approve = page.getByRole("article", { name: middle.title }).getByRole("button", { name: "Approve" });
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
   await see(approve).toBeEnabled();
   await approve.evaluate((button) => {
     const note = () => button.matches(":disabled") && button.setAttribute("data-was-held", "");
     new MutationObserver(note).observe(button.closest("fieldset") as Node, { attributes: true });
   });
-  await api.owner.delete(`runs/${above.runId}`);
-  await see(page.getByRole("article", { name: above.title })).toHaveCount(0);
+  await api.owner.delete(`runs/${leaving.runId}`);
+  await see(page.getByRole("article", { name: leaving.title })).toHaveCount(0);
   await see(approve).toHaveAttribute("data-was-held");
   await see(approve).toBeEnabled();
 });

@@ -1,4 +1,5 @@
 import { afterAll, expect, test } from "vitest";
+import { AT_THE_TERMINAL, PROCESS_ENDED } from "@/lib/protocol/withdrawal";
 import { apiOf, uniqueKey } from "../support/api";
 import { axeViolations, launchBrowser, openSignedIn, see } from "../support/browser";
 import { startServerAt } from "../support/clock";
@@ -47,7 +48,7 @@ test("a prompt for the terminal takes no decision, and says when it was answered
     await see(page.getByRole("button", { name: /Approve|Reject/ })).toHaveCount(0);
   }
   expect((await api.owner.post(`requests/${id}/decision`, { outcome: "approved" })).status).toBe(422);
-  await api.agent.delete(`requests/${id}?reason=Answered at the terminal.`);
+  await api.agent.delete(`requests/${id}?reason=${AT_THE_TERMINAL}`);
   await see(cardOf(title)).toContainText("Answered elsewhere");
 });
 
@@ -57,7 +58,7 @@ test("a card says that its waiting process has died", async () => {
   server.pass(120_000);
   await page.goto("/");
   await see(cardOf(title)).toContainText("The waiting process has died, or lost its connection");
-  await api.agent.delete(`requests/${id}?reason=The agent's process ended while it waited.`);
+  await api.agent.delete(`requests/${id}?reason=${PROCESS_ENDED}`);
   await see(cardOf(title)).toContainText("The waiting process has ended");
 });
 
@@ -78,6 +79,10 @@ test("a stuck card steers with the finding's message, pauses and stops", async (
     { kind: "pause" },
     { kind: "stop" },
   ]);
+
+  await api.send("traced", ...Array(20).fill({ ...step, source: "otlp" }));
+  await see(cardOf("traced")).toContainText("these may never reach it");
+  await see(cardOf(key)).not.toContainText("these may never reach it");
 });
 
 test("an agent whose turn has ended takes a reply, where its harness can", async () => {

@@ -1,6 +1,5 @@
 import fs from "node:fs";
 import path from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { afterAll, expect, test } from "vitest";
 import { PHONE_TARGETS, visitNow } from "../../bench/phone";
@@ -39,7 +38,7 @@ const pairing = await browserFor(server.url, (await signIn(server.url)).cookie).
 /** Pages are found in app/. One with a parameter needs its examples here, and fails without. */
 const EXAMPLES: Record<string, string[]> = {
   "/requests/[id]": [demo.paths.request, demo.paths.question, long.url],
-  "/runs/[id]": [demo.paths.run, demo.paths.finished, `/runs/${long.runId}`],
+  "/runs/[id]": [demo.paths.run, demo.paths.finished, demo.paths.graph, `/runs/${long.runId}`],
   "/invite/[link]": [invitation.body.url],
   "/pair/[link]": [pairing.body.url],
   "/setup/[link]": ["/setup/used-up"],
@@ -54,31 +53,32 @@ const routes = fs
 
 const [signedIn, signedOut] = await Promise.all([openSignedIn(browser, server.url), openPage(browser, server.url)]);
 
+/** A control's label is part of its target, and a card's link covers its card. Links in prose are exempt. */
+function smallTargets(): string[] {
+  return [...document.querySelectorAll("a[href], button, summary, select, input, textarea")].flatMap((control) => {
+    const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
+    const exempt =
+      control.closest(".sr-only, .markdown") || getComputedStyle(control, "::after").position === "absolute";
+    return control.checkVisibility() && !exempt && Math.round(Math.min(width, height)) < 44 ? control.outerHTML : [];
+  });
+}
+
 async function check(page: Page, address: string) {
   await page.emulateMedia({ colorScheme: "light" });
   expect((await page.goto(address))?.status(), address).toBe(200);
   // Buttons are busy until the scripts run.
-  await see(page.locator("button[aria-busy=true]")).toHaveCount(0);
+  await see(page.locator("[aria-busy=true]")).toHaveCount(0);
   for (const width of [1360, 390, 320]) {
     await page.setViewportSize({ width, height: 844 });
     expect.soft(await sidewaysScroll(page), `${address} at ${width}`).toBe(0);
   }
+  expect.soft(await page.evaluate(smallTargets), `${address}, under 44 px`).toEqual([]);
   // Tall, so that no bar covers what axe measures.
   await page.setViewportSize({ width: 390, height: 4000 });
   expect.soft(await axeViolations(page), address).toEqual([]);
   // The themes differ in colour alone.
   await page.emulateMedia({ colorScheme: "dark" });
-  const dark = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .withTags("cat.color")
-    .disableRules("color-contrast-enhanced")
-    .analyze();
-  expect
-    .soft(
-      dark.violations.flatMap(({ nodes }) => nodes.map(({ html }) => html)),
-      `${address}, dark`,
-    )
-    .toEqual([]);
+  expect.soft(await axeViolations(page, ["color-contrast", "link-in-text-block"]), `${address}, dark`).toEqual([]);
 }
 
 test.each(routes)("$route fits, passes axe and logs no error, in both themes", async ({ route, addresses }) => {

@@ -53,8 +53,10 @@ export async function fillAccount(page: Page, button: string, { email, password 
 export const sidewaysScroll = (page: Page) =>
   page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
 
-export async function axeViolations(page: Page): Promise<string[]> {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
+/** `only` names some of axe's rules. Describing every node that passes would take much of its time. */
+export async function axeViolations(page: Page, only?: string[]): Promise<string[]> {
+  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+  const { violations } = await (only ? axe.withRules(only) : axe).analyze();
   return violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`);
 }
 
@@ -80,6 +82,7 @@ export async function startDemo(server: TestServer) {
       question: await pathOf("requests?run=rate-limit"),
       run: await pathOf("runs?state=stuck"),
       finished: await pathOf("runs?state=finished"),
+      graph: await pathOf("runs?state=paused"),
       history: "/history",
       settings: "/settings",
     };

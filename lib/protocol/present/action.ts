@@ -97,6 +97,14 @@ export function presentAction({ tool, input, ...rest }: Action): ShownAction {
   return shown(reading?.parts ?? [], Object.fromEntries(left));
 }
 
+/** Tools that do just what their command, diff or file shows. */
+const PLAIN_TOOL =
+  /^(?:bash|shell|(?:run_)?shell_command|exec_command|(?:multi)?edit|replace|write(?:_file)?|(?:apply_)?patch)$/i;
+
+/** The tool, unless its name adds nothing: the same command means something else to `production_ssh`. */
+export const toolToName = ({ tool, parts }: ShownAction) =>
+  parts.length > 0 && PLAIN_TOOL.test(tool ?? "") ? null : tool;
+
 /** Every line that showing the action takes. */
 export function linesShown({ parts, fields }: ShownAction): string[] {
   const ofPart = (part: Part) => [

@@ -1,5 +1,6 @@
 import type { AgentRequest } from "../requests";
 import { formatDuration } from "../text";
+import { AT_THE_TERMINAL, INTERRUPTED, PROCESS_ENDED } from "../withdrawal";
 import { linesShown, type ShownAction } from "./action";
 import type { RunLine } from "./run";
 
@@ -23,10 +24,14 @@ export function fitsCard(action: ShownAction): boolean {
   return !isPlan && lines.length <= CARD.lines && lines.join("").length <= CARD.chars;
 }
 
+/** Markdown that does not show all of its text: a link's address, an image or a definition. */
+const HIDES_TEXT = /\]\(|\]:/;
+
 /** Whether its card shows all that would be approved. Without an action, that is the title and the context. */
 export function isWholeOnCard(request: AgentRequest, action: ShownAction | null): boolean {
   if (request.kind !== "approval" || request.masked || request.title.length > CARD.titleChars) return false;
-  return action ? fitsCard(action) : (request.context ?? "").length <= CARD.contextChars;
+  const { context = "" } = request;
+  return action ? fitsCard(action) : context.length <= CARD.contextChars && !HIDES_TEXT.test(context);
 }
 
 /** How long ago an agent that was waiting stopped asking for the answer, or null if it has not. */
@@ -62,14 +67,13 @@ export function waitOf(request: AgentRequest, now: number): string {
 
 const OUTCOMES = { approved: "Approved", rejected: "Rejected", answered: "Answered" };
 
-/** The hooks give their reason for withdrawing in words. */
-function withdrawnAs(reason: string): string {
-  if (/^Answered\b/.test(reason)) return "Answered elsewhere";
-  return /^The agent('s process ended| stopped waiting)/.test(reason) ? "The waiting process has ended" : "Withdrawn";
+function withdrawnAs(reason: string | null): string {
+  if (reason === AT_THE_TERMINAL) return "Answered elsewhere";
+  return reason === PROCESS_ENDED || reason === INTERRUPTED ? "The waiting process has ended" : "Withdrawn";
 }
 
 export function outcomeOf({ decision, status, closedReason }: AgentRequest): string {
-  if (status === "withdrawn") return withdrawnAs(closedReason ?? "");
+  if (status === "withdrawn") return withdrawnAs(closedReason ?? null);
   if (!decision) return status === "expired" ? "Expired unanswered" : "Waiting";
   const by = decision.by.kind === "rule" ? `the rule “${decision.by.name}”` : decision.by.name;
   return `${OUTCOMES[decision.outcome]}${decision.input === undefined ? "" : " with edits"} by ${by}`;

@@ -31,6 +31,14 @@ export function findingLabel({ level, spentMs, spentUsd }: Finding): string {
   return level === "stuck" ? `Stuck ${formatDuration(spentMs)}${money}` : "Warning";
 }
 
+const HARNESS_LABELS = new Map([
+  ["claude-code", "Claude Code"],
+  ["codex", "Codex"],
+  ["opencode", "OpenCode"],
+  ["gemini", "Gemini CLI"],
+  ["langgraph", "LangGraph"],
+]);
+
 /** What tells runs apart: repo or project, branch, harness. */
 export function placeOf(run: Run): string {
   const repo = run.repo
@@ -38,7 +46,8 @@ export function placeOf(run: Run): string {
     .split("/")
     .findLast(Boolean);
   const project = run.project === "default" && repo ? null : run.project;
-  const parts = [project, repo, run.branch, run.harness].flatMap((part) => (part ? [clip(part, 40)] : []));
+  const harness = HARNESS_LABELS.get(run.harness ?? "") ?? run.harness;
+  const parts = [project, repo, run.branch, harness].flatMap((part) => (part ? [clip(part, 40)] : []));
   return [...new Set(parts)].join(" · ");
 }
 

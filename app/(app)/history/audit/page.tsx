@@ -2,18 +2,16 @@ import { notFound } from "next/navigation";
 import { AuditEntry } from "@/components/audit/entry";
 import { ExportButton } from "@/components/audit/export-button";
 import { AuditFilter } from "@/components/audit/filter";
+import { HistoryTabs } from "@/components/history/history-tabs";
 import { ButtonLink } from "@/components/ui/button";
 import { CardList } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { PageHeader } from "@/components/ui/page-header";
 import { requirePerson } from "@/lib/access/require-person";
 import { listAudit } from "@/lib/audit/read";
 import { auditPublicKey } from "@/lib/audit/sign";
 import { isRefusal } from "@/lib/http/problem";
 import { auditQuery } from "@/lib/protocol/audit";
 import { cleanText, mapTexts } from "@/lib/protocol/json";
-
-export const metadata = { title: "Audit log" };
 
 export default async function AuditPage({ searchParams }: { searchParams: Promise<Record<string, string>> }) {
   await requirePerson();
@@ -24,13 +22,9 @@ export default async function AuditPage({ searchParams }: { searchParams: Promis
   );
   return (
     <div className="max-w-3xl">
-      <PageHeader
-        title="Audit log"
-        description={query.runId ? "Who did what in one run, newest first." : "Who did what, newest first."}
-        back={{ href: "/history", label: "History" }}
-        action={<ExportButton publicKey={await auditPublicKey()} />}
-      />
-      <div className="grid gap-3">
+      <HistoryTabs path="/history/audit" download={<ExportButton publicKey={await auditPublicKey()} />} />
+      <div className="grid gap-2">
+        {query.runId && <p className="px-0.5 text-muted text-sm">Who did what in one run.</p>}
         <AuditFilter action={query.action} runId={query.runId} />
         {items.length > 0 ? (
           <CardList>

@@ -55,7 +55,8 @@ export default async function RunPage({ params, searchParams }: Props) {
     .filter((finding) => !live.includes(finding))
     .slice(-PAST_FINDINGS)
     .toReversed();
-  const when = run.finishedAt ? ago(run.finishedAt, now) : run.lastEventAt && `active ${ago(run.lastEventAt, now)}`;
+  const stoppedAt = run.finishedAt ?? (run.state === "idle" ? run.idle?.since : null);
+  const when = stoppedAt ? ago(stoppedAt, now) : run.lastEventAt && `active ${ago(run.lastEventAt, now)}`;
 
   const list =
     run.state === "finished" || !details.live ? { href: "/history", label: "History" } : { href: "/", label: "Now" };

@@ -29,7 +29,13 @@ export default async function RulesPage(props: { searchParams: Promise<{ saved?:
         title="Rules"
         description="Standing decisions, so that an agent need not wait for you. Reject beats approve."
         back={{ href: "/settings", label: "Settings" }}
-        action={mayChange && <ButtonLink href="/settings/rules/new">New rule</ButtonLink>}
+        action={
+          mayChange && (
+            <ButtonLink variant="primary" href="/settings/rules/new">
+              New rule
+            </ButtonLink>
+          )
+        }
       />
       {justSaved && (
         <Notice tone="good" title={`Saved “${justSaved.name}”`}>
