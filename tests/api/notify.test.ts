@@ -94,7 +94,7 @@ describe.concurrent("what is sent", () => {
     const step = { type: "tool.finished", tool: "Bash", input: { command: "make" }, output: "Error: no", ok: false };
     await api.send("circles", ...Array(20).fill(step));
     const { data } = await inbox.json();
-    const [{ id, title }] = (await api.agent.get("requests?run=circles")).body.items;
+    const [{ id, title }] = await api.pending("circles");
     expect([data.title, data.url]).toEqual([`Approval: ${title}`, `${PUBLIC_URL}/requests/${id}`]);
   });
 
