@@ -26,7 +26,8 @@ function noteFault(error: unknown): void {
 
 function harnessOf(adapter: Adapter, scene: Scene): RunNotes["harness"] {
   const known = runMemory(scene.session).get("harness");
-  if (known && isAlive(known.pid)) return known;
+  // One that was left behind is no child of the harness, which may have ended before it started.
+  if (known && (listening || watching || isAlive(known.pid))) return known;
   const found = harnessProcess();
   return { pid: found.pid, headless: adapter.isHeadless({ ...found, env: process.env }), since: Date.now() };
 }

@@ -84,6 +84,14 @@ test("a subagent ends with its conversation", async () => {
   expect(await person.run(`${agent.run}:a1`)).toMatchObject({ state: "finished", outcome: "cancelled" });
 });
 
+test("a Codex terminal that is closed in the middle of a turn ends its run", async () => {
+  // This stand-in for Codex ends as soon as the hook has.
+  const agent = conversation("codex", server, { args: ["Build it"] });
+  await agent.hook("UserPromptSubmit", { prompt: "Build it" });
+  await person.runIn(agent.run, "finished");
+  expect((await person.run(agent.run)).summary).toContain("process ended");
+});
+
 test("a push is an effect only if it went through", async () => {
   const agent = conversation("claude-code", server);
   await agent.hook("PostToolUseFailure", {

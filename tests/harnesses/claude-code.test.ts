@@ -114,7 +114,7 @@ test("at a terminal either side can answer, and a reply reaches a turn that has 
   await agent.run(({ state, usage }) => state === "idle" && usage.inputTokens === agent.model.usage().inputTokens);
 });
 
-test("a plan is shown whole, and approving it leaves plan mode", async () => {
+test("a plan is shown whole, approving it leaves plan mode, and closing the terminal ends the run", async () => {
   const agent = await connected();
   const plan = "# Plan\n\n1. Make the file.\n";
   const writePlan = async (request: string) => ({
@@ -125,8 +125,9 @@ test("a plan is shown whole, and approving it leaves plan mode", async () => {
     writePlan,
     { tool: "ExitPlanMode", input: {} },
     { tool: "Write", input: { file_path: `${agent.repo}/planned`, content: "x" } },
+    () => new Promise(() => {}),
   );
-  agent.terminal(["claude", "Plan it", "--permission-mode", "plan"]);
+  const screen = agent.terminal(["claude", "Plan it", "--permission-mode", "plan"]);
   const card = await agent.card();
   expect(card).toMatchObject({ title: "Go ahead with this plan?", action: { input: { plan } }, editable: false });
   await agent.api.decide(card.id);
@@ -134,4 +135,7 @@ test("a plan is shown whole, and approving it leaves plan mode", async () => {
   expect(edit.title).toBe("Write planned?");
   await agent.api.decide(edit.id);
   await agent.soon(() => agent.has("planned"), "the planned file");
+  await agent.soon(() => agent.model.script.length === 0, "the next call of the model");
+  screen.close();
+  expect(await agent.run(({ state }) => state === "finished")).toMatchObject({ outcome: "cancelled", findings: [] });
 });

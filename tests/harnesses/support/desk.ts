@@ -109,7 +109,9 @@ export async function openDesk(program: Program) {
           `${key} to act`,
           PATIENCE_MS,
         );
-      return { has, shows, press, pressUntil };
+      /** Hangs up on the program, as closing its window does. */
+      const close = () => tmux("respawn-pane", "-k", "true");
+      return { has, shows, press, pressUntil, close };
     },
   };
 }
