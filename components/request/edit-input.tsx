@@ -9,6 +9,7 @@ import { hasHidden } from "@/lib/protocol/present/agent-text";
 import { dangerOf } from "@/lib/protocol/present/danger";
 import { isRecord } from "@/lib/protocol/present/fields";
 import type { Action } from "@/lib/protocol/requests";
+import { indented } from "@/lib/protocol/text";
 import { ApproveButton } from "./approve-button";
 
 interface Props {
@@ -19,7 +20,7 @@ interface Props {
   onApprove: (input: unknown) => void;
 }
 
-const asText = (value: unknown) => (typeof value === "string" ? value : JSON.stringify(value ?? null, null, 2));
+const asText = (value: unknown) => (typeof value === "string" ? value : indented(value ?? null, 2));
 
 /** A box for each field of the input. Text stays text; anything else is edited as JSON. */
 export function EditInput({ requestId, action, busy, error, onApprove }: Props) {

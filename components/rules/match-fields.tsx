@@ -5,6 +5,7 @@ import { Field, TextArea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
 import type { MatchOf, RuleMatch } from "@/lib/protocol/rules";
+import { indented } from "@/lib/protocol/text";
 
 interface Props<Match> {
   match: Match;
@@ -77,7 +78,7 @@ function ToolFields({ match, onChange }: Props<MatchOf<"tool">>) {
       </p>
       {!match.anyInput && (
         <CodeBlock>
-          <Exact>{JSON.stringify(match.input, null, 2)}</Exact>
+          <Exact>{indented(match.input ?? null, 2)}</Exact>
         </CodeBlock>
       )}
       <Switch

@@ -15,7 +15,7 @@ import { LIMITS } from "@/lib/protocol/limits";
 import { readMoment } from "@/lib/protocol/moment";
 import { respell } from "@/lib/protocol/respell";
 import { maskSecrets } from "@/lib/protocol/secrets";
-import { clip } from "@/lib/protocol/text";
+import { clip, indented } from "@/lib/protocol/text";
 import { cutJson, cutText } from "./cut-text";
 
 const MAX_AHEAD_MS = 5 * 60_000;
@@ -56,7 +56,7 @@ function writeVerdictAsText(event: JsonObject): void {
   if (typeof event.level === "number") event.level = String(event.level);
   for (const check of [event.checks, event.failures].flat()) {
     if (!isObject(check) || check.output === undefined || typeof check.output === "string") continue;
-    check.output = JSON.stringify(check.output, null, 2);
+    check.output = indented(check.output, 2);
   }
 }
 

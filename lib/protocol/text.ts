@@ -32,3 +32,10 @@ export function formatDuration(ms: number): string {
   const days = Math.floor(hours / 24);
   return hours % 24 ? `${days} d ${hours % 24} h` : `${days} d`;
 }
+
+/** JSON for a person to read. Indenting can make a deep value sixty times as long, and such a one stays on one line. */
+export function indented(value: unknown, spaces: number): string {
+  const plain = JSON.stringify(value);
+  const spread = plain.length > 100_000 ? plain : JSON.stringify(value, null, spaces);
+  return spread.length > 10 * plain.length + 1000 ? plain : spread;
+}

@@ -1,3 +1,5 @@
+import { indented } from "../text";
+
 export interface Field {
   name: string;
   value: string;
@@ -5,9 +7,8 @@ export interface Field {
 
 /** Past this many rows, one block of text is easier on the reader and the phone. */
 const MAX_FIELDS = 200;
-/** Each row repeats the keys above it, and each indented line its depth, so both can far outgrow the input. */
+/** Each row repeats the keys above it, so long ones could far outgrow the input. */
 const MAX_NAME_CHARS = 1000;
-const MAX_INDENTED_CHARS = 100_000;
 
 export const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
@@ -22,17 +23,13 @@ function* flatten(value: unknown, path: string[]): Generator<Field> {
   yield { name: path.join(" › ") || "input", value: text };
 }
 
-function asBlock(value: unknown): Field {
-  const plain = JSON.stringify(value);
-  return { name: "input", value: plain.length > MAX_INDENTED_CHARS ? plain : JSON.stringify(value, null, 1) };
-}
-
 /** Any JSON as rows that a person can read, with nothing left out. */
 export function fieldsOf(value: unknown): Field[] {
   if (value === undefined || (isRecord(value) && Object.keys(value).length === 0)) return [];
   const fields: Field[] = [];
   for (const field of flatten(value, [])) {
-    if (fields.push(field) > MAX_FIELDS || field.name.length > MAX_NAME_CHARS) return [asBlock(value)];
+    if (fields.push(field) > MAX_FIELDS || field.name.length > MAX_NAME_CHARS)
+      return [{ name: "input", value: indented(value, 1) }];
   }
   return fields;
 }

@@ -3,7 +3,7 @@ import { readStep } from "@/lib/diagnosis/steps/read-step";
 import type { Directive } from "../directives";
 import type { EventOf, KnownEvent } from "../events";
 import type { Action, AgentRequest } from "../requests";
-import { clip, formatDuration } from "../text";
+import { clip, formatDuration, indented } from "../text";
 import { outcomeOf } from "./request";
 
 export interface Item {
@@ -43,7 +43,7 @@ function describeStep(event: EventOf<"tool.finished">, { id, at }: EventEntry): 
     failed: step.failure !== null,
     note: step.failure?.line || slow,
     action: input === undefined ? undefined : { tool, input },
-    output: step.output || (output === undefined ? undefined : JSON.stringify(output, null, 1)),
+    output: step.output || (output === undefined ? undefined : indented(output, 1)),
   };
 }
 
