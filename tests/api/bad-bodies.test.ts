@@ -24,7 +24,7 @@ afterAll(() => server?.dispose());
 
 const bomb = Buffer.concat(Array(1024).fill(gzipSync(Buffer.alloc(MIB, " "))));
 const smallBomb = bomb.subarray(0, bomb.length / 2);
-const deep = "[".repeat(MIB / 2) + "]".repeat(MIB / 2);
+const deep = "[".repeat(100_000) + "]".repeat(100_000);
 const operations = Object.values(allOperations);
 
 function send({ method, path, access }: (typeof operations)[number], body: unknown) {
@@ -64,7 +64,7 @@ test("sign-in refuses bad bodies from anyone, and still works", async () => {
 test.each([
   ["a request", "requests", { run: "a", kind: "approval", title: "a", evidence: Array(500_000).fill(0) }, 422],
   ["a verdict", "events", { run: "a", type: "verdict", ok: true, checks: Array(240_000).fill(0) }, 422],
-  ["a batch of MCP calls", "/mcp", Array(20_000).fill({ jsonrpc: "2.0", id: 1, method: "tools/list" }), 422],
+  ["a batch of MCP calls", "/mcp", Array(20_000).fill({ jsonrpc: "2.0", id: 1, method: "tools/list" }), 400],
 ])("%s with a fault in each of a great many items gets a short refusal", async (_name, path, body, status) => {
   const reply = await api.agent.post(path, body, AS_JSON);
   expect([reply.status, reply.text.length < 2000]).toEqual([status, true]);

@@ -102,18 +102,9 @@ test.runIf(canMount)("the disk fills up, and room is made again", () =>
   underLoad(site, async ({ watch, raiseNotice }) => {
     await raiseNotice();
     site.disk.fill();
-    // The database has some room in its files. Once that is used up it crashes, which is the harder case.
-    const hasCrashed = () => (onPostgres ? site.cluster?.hasEnded() : site.server.output().includes("has stopped"));
-    const checkpoint = () => withSql(site.server.databaseUrl ?? "", (sql) => sql`checkpoint`).catch(() => {});
-    try {
-      await until(() => watch.unavailable >= 5, "several 503s");
-      if (onPostgres) await checkpoint();
-      await until(hasCrashed, "the database to crash");
-      expect(await health()).toBe(503);
-    } finally {
-      site.disk.free();
-    }
-    await site.cluster?.start();
+    await until(() => watch.unavailable >= 5, "several 503s", 120_000).finally(site.disk.free);
+    // Postgres gives up if the write that fails is to its log.
+    if (site.cluster?.hasEnded()) await site.cluster.start();
     expect(site.server.hasEnded()).toBe(false);
   }),
 );

@@ -9,7 +9,7 @@ import { startServer } from "../../support/server";
 import { canMount, onPostgres } from "./settings";
 
 /** A folder for a database, on a small file system of its own where one can be made. */
-function makeDisk() {
+export function makeDisk() {
   const root = tempFolder("disk");
   if (canMount) execFileSync("mount", ["-t", "tmpfs", "-o", "size=300m,mode=755", "tmpfs", root]);
   else fs.chmodSync(root, 0o755);
