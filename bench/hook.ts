@@ -1,4 +1,3 @@
-// How much longer the hook takes than a bare start of Node. After `npm run build`: npx tsx bench/hook.ts
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
@@ -6,24 +5,13 @@ import { appendFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import type { Connection } from "@/lib/sdk/config";
-import { callerFor } from "@/tests/support/api";
 import { freePort, isolatedEnv, ROOT, removeFolder, tempFolder } from "@/tests/support/process";
-import { AGENT_TOKEN, startServer } from "@/tests/support/server";
-
-export const HOOK_TARGETS = { overheadMs: 60, outageMs: 1000 };
-
-/** Medians in milliseconds. Each `…OverheadMs` is over the bare start just before it; the other figures are whole. */
-export interface HookFigures {
-  bareNodeMs: number;
-  overheadMs: number;
-  downOverheadMs: number;
-  hangingMs: number;
-}
+import { AGENT_TOKEN } from "@/tests/support/server";
+import { median } from "./support/figure";
+import { onServer } from "./support/rig";
 
 const HOOK = join(ROOT, "dist", "loopwatch-hook.cjs");
-const WARM_UP = 10;
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+const [WARM_UP, CALLS] = [10, 40];
 
 async function timeNode(args: string[], input: string, env: Record<string, string>): Promise<number> {
   const began = performance.now();
@@ -72,24 +60,17 @@ async function playWhileHanging(token: string) {
   return play({ url: `http://127.0.0.1:${port}`, token }, 3).finally(() => mute.close());
 }
 
-/** `server` is a running one, with an agent token. */
-export async function benchHook(server: Connection, calls = 40): Promise<HookFigures> {
-  const up = await play(server, calls, WARM_UP);
+export const hook = onServer(async ({ server, agent }) => {
+  const up = await play({ url: server.url, token: AGENT_TOKEN }, CALLS, WARM_UP);
   // A hook that reported nothing would be quick too.
-  const [run] = (await callerFor(server.url, server.token).get(`runs?key=${up.run}`)).body.items;
-  if (run?.toolCalls !== calls + WARM_UP) throw new Error(`Only ${run?.toolCalls ?? 0} calls reached the server.`);
-  const down = await play({ url: `http://127.0.0.1:${await freePort()}`, token: server.token }, 10);
-  const hanging = await playWhileHanging(server.token);
-  return { bareNodeMs: up.bare, overheadMs: up.overhead, downOverheadMs: down.overhead, hangingMs: hanging.whole };
-}
-
-if (process.argv[1] === import.meta.filename) {
-  const server = await startServer({ databaseUrl: process.env.LOOPWATCH_BENCH_DATABASE_URL });
-  const figures = await benchHook({ url: server.url, token: AGENT_TOKEN }).finally(server.dispose);
-  const { overheadMs, outageMs } = HOOK_TARGETS;
-  console.log(`A bare start of Node:         ${figures.bareNodeMs.toFixed(0)} ms
-The hook adds:                ${figures.overheadMs.toFixed(0)} ms (target ${overheadMs})
-With the server down it adds: ${figures.downOverheadMs.toFixed(0)} ms
-With it hanging it takes:     ${figures.hangingMs.toFixed(0)} ms (target ${outageMs})`);
-  process.exitCode = figures.overheadMs <= overheadMs && figures.hangingMs <= outageMs ? 0 : 1;
-}
+  const [run] = (await agent(`runs?key=${up.run}`)).items;
+  if (run?.toolCalls !== CALLS + WARM_UP) throw new Error(`Only ${run?.toolCalls ?? 0} calls reached the server.`);
+  const down = await play({ url: `http://127.0.0.1:${await freePort()}`, token: AGENT_TOKEN }, 10);
+  const hanging = await playWhileHanging(AGENT_TOKEN);
+  return [
+    { what: "A bare start of Node", value: up.bare, unit: "ms" },
+    { what: "What the hook adds", value: up.overhead, unit: "ms", under: 60 },
+    { what: "With the server down", value: down.overhead, unit: "ms" },
+    { what: "The whole hook, with the server hanging", value: hanging.whole, unit: "ms", under: 1000 },
+  ];
+});

@@ -5,6 +5,7 @@ import { startPostgres } from "../tests/support/postgres";
 import { available, postgresBin } from "../tests/support/programs";
 import { decisions } from "./decisions";
 import { footprint } from "./footprint";
+import { hook } from "./hook";
 import { importing } from "./import";
 import { ingest } from "./ingest";
 import { longRun } from "./long-run";
@@ -16,7 +17,7 @@ import type { Cluster, Measure } from "./support/rig";
 
 const OF_THE_SERVER: Record<string, Measure> = { otlp, ingest, "long-run": longRun, decisions, footprint, screens };
 /** These say little about the database, so they run on the first alone. */
-const MEASURES = { ...OF_THE_SERVER, phone, import: importing };
+const MEASURES = { ...OF_THE_SERVER, hook, phone, import: importing };
 
 const program = new Command("npm run bench --")
   .addArgument(new Argument("[measure...]", "all of them by default").choices(Object.keys(MEASURES)))
