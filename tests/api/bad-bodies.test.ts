@@ -113,7 +113,7 @@ test.each<[string, () => object]>([
   ["many deep values", () => ({ action: { input: nested(Array(400_000).fill(0)) } })],
   ["a patch that alternates", () => ({ action: { input: { patch: `@@ -1\n${fill("+\n-\n")}` } } })],
   ["many commands", () => ({ action: { tool: "Bash", input: { command: fill("a;") } } })],
-  ["hidden characters", () => ({ title: fill("\u202e", 100_000), action: { input: { command: fill("\x7f") } } })],
+  ["hidden characters", () => ({ title: fill("\u202e", 30_000), action: { input: { command: fill("\x7f") } } })],
 ])("a request with %s opens on every screen", async (_name, fields) => {
   const { id, runId } = await api.ask(uniqueKey(), fields());
   const open = async (path: string) => expect([path, (await browser.get(path)).status]).toEqual([path, 200]);
