@@ -34,6 +34,8 @@ function buildBackup() {
     platform: "node",
     target: "node20",
     format: "esm",
+    // CommonJS packages in the bundle, such as the logger, load Node's own modules with `require`.
+    banner: { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' },
     alias: { "@electric-sql/pglite": pglite },
     external: [pglite],
     logLevel: "warning",
