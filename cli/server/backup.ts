@@ -1,5 +1,4 @@
 import fs from "node:fs";
-import path from "node:path";
 import type { Command } from "commander";
 import type * as Commands from "@/lib/backup/commands";
 import { plural } from "@/lib/protocol/text";
@@ -7,6 +6,8 @@ import { messageOf } from "@/lib/sdk/errors";
 import { EXIT, say } from "../output";
 import { loadBuilt } from "./built";
 import { dataOption } from "./options";
+
+const placeOf = (data: string) => (process.env.DATABASE_URL ? "the database in DATABASE_URL" : data);
 
 async function report(data: string, work: (commands: typeof Commands) => Promise<string>): Promise<void> {
   try {
@@ -24,9 +25,8 @@ export function registerBackup(program: Command): void {
     .addOption(dataOption())
     .action((file: string, { data }: { data: string }) =>
       report(data, async ({ backup }) => {
-        if (!fs.existsSync(path.dirname(file)))
-          throw new Error(`There is no folder ${path.dirname(file)} to write to.`);
-        return `Wrote ${plural(await backup(file), "row")} to ${file}. It holds the server's keys, so keep it private.`;
+        const rows = plural(await backup(file), "row");
+        return `Wrote ${rows} from ${placeOf(data)} to ${file}. It holds the server's keys, so keep it private.`;
       }),
     );
 
@@ -38,7 +38,8 @@ export function registerBackup(program: Command): void {
     .action((file: string, { data, replace = false }: { data: string; replace?: boolean }) =>
       report(data, async ({ restore }) => {
         if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) throw new Error(`There is no file ${file}.`);
-        return `Restored ${plural(await restore(file, replace), "row")}. People and tokens are now those of the backup.`;
+        const rows = plural(await restore(file, replace), "row");
+        return `Restored ${rows} into ${placeOf(data)}. People and tokens are now those of the backup.`;
       }),
     );
 }

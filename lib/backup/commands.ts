@@ -7,6 +7,7 @@ import { isFolderLocked } from "@/db/folder-lock";
 import { readMigrations } from "@/db/migrate";
 import { serverConfig } from "@/lib/server/config";
 import { connect } from "@/lib/server/open-database";
+import { isBackup } from "./format";
 import { askServer, BACKUP_FILE, withJobFolder } from "./jobs";
 import { restoreBackup } from "./restore";
 import { writeBackup } from "./write";
@@ -34,14 +35,30 @@ async function isHeld(): Promise<boolean> {
   return isFolderLocked(dataFolder);
 }
 
+/** Where the backup goes, past any link. It is renamed into place, which would destroy whatever else is there. */
+function targetOf(file: string): string {
+  const found = fs.statSync(file, { throwIfNoEntry: false });
+  if (!found) {
+    const folder = file.endsWith(path.sep) ? file : path.dirname(file);
+    if (!fs.existsSync(folder)) throw new Error(`There is no folder ${folder} to write to.`);
+    return file;
+  }
+  if (found.isDirectory())
+    throw new Error(`${file} is a folder. Name a file, such as ${path.join(file, "my.backup")}.`);
+  if (!found.isFile() || (found.size > 0 && !isBackup(file)))
+    throw new Error(`${file} exists and is not a Loopwatch backup. Choose another name.`);
+  return fs.realpathSync(file);
+}
+
 export async function backup(file: string): Promise<number> {
+  const target = targetOf(file);
   const { databaseUrl, dataFolder } = serverConfig();
   if (!databaseUrl && !fs.existsSync(path.join(dataFolder, "postgres"))) {
     throw new Error(
       `There is no Loopwatch data in ${dataFolder}. Give the same --data, or DATABASE_URL, as the server has.`,
     );
   }
-  const write = ({ lanes }: Database) => writeBackup(lanes.main, file);
+  const write = ({ lanes }: Database) => writeBackup(lanes.main, target);
   if (!(await isHeld())) return using(connect(), write);
   // Copying the files holds the server up far less than reading every row would.
   return withJobFolder(dataFolder, async (folder) => {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { createGunzip } from "node:zlib";
+import { constants, createGunzip, gunzipSync } from "node:zlib";
 import { type SQL, sql } from "drizzle-orm";
 import { z } from "zod";
 import type { Db } from "@/db/database";
@@ -47,6 +47,19 @@ async function* linesOf(chunks: AsyncIterable<string>): AsyncGenerator<string> {
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
     yield* lines;
+  }
+}
+
+/** Whether the file begins as a backup does, of any version. */
+export function isBackup(file: string): boolean {
+  const [start, opened] = [Buffer.alloc(4096), fs.openSync(file, "r")];
+  try {
+    const read = start.subarray(0, fs.readSync(opened, start));
+    return gunzipSync(read, { finishFlush: constants.Z_SYNC_FLUSH }).toString().startsWith(`["${MAGIC}"`);
+  } catch {
+    return false;
+  } finally {
+    fs.closeSync(opened);
   }
 }
 

@@ -1,4 +1,4 @@
-import { execFile } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
@@ -6,7 +6,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { apiOf, signIn } from "../support/api";
 import { contentsOf } from "../support/contents";
 import { createDatabase } from "../support/postgres";
-import { CLI, isolatedEnv, removeFolder, tempFolder } from "../support/process";
+import { CLI, freePort, isolatedEnv, removeFolder, tempFolder } from "../support/process";
 import { startServer } from "../support/server";
 import { shared, startOwnServer } from "../support/shared";
 
@@ -114,4 +114,38 @@ test("a backup of a folder with no data is refused, not written empty", async ()
     stderr: expect.stringContaining("no Loopwatch data"),
   });
   expect(fs.existsSync(none)).toBe(false);
+});
+
+test("a backup replaces an earlier one, through a link too, and nothing else", async () => {
+  const env = { DATABASE_URL: shared.databaseUrl };
+  const at = (name: string) => path.join(folder, name);
+  fs.writeFileSync(at("notes"), "mine");
+  execFileSync("mkfifo", [at("pipe")]);
+  for (const [target, why] of [
+    [at("notes"), "not a Loopwatch backup"],
+    [at("pipe"), "not a Loopwatch backup"],
+    [folder, "is a folder"],
+    [at("missing/"), "no folder"],
+  ]) {
+    expect(await loopwatch(env, "backup", target)).toMatchObject({ code: 2, stderr: expect.stringContaining(why) });
+  }
+  expect(fs.readFileSync(at("notes"), "utf8")).toBe("mine");
+
+  fs.copyFileSync(file, at("earlier"));
+  fs.symlinkSync(at("earlier"), at("link"));
+  expect(await loopwatch(env, "backup", at("link"))).toMatchObject({ code: 0 });
+  expect(contentsOf(at("earlier")).projects).not.toEqual(contentsOf(file).projects);
+});
+
+test("a wrong DATABASE_URL is named as the fault, without its password", async () => {
+  const port = await freePort();
+  for (const [DATABASE_URL, why] of [
+    [`postgres://me:secret@localhost:${port}/none`, /DATABASE_URL cannot be reached: .*ECONNREFUSED/],
+    [new URL("no_such_database", shared.databaseUrl).href, /DATABASE_URL cannot be reached: .*does not exist/],
+    [`postgres://me:secret/#@localhost:${port}/none`, /Percent-encode/],
+  ] as const) {
+    const { code, stderr } = await loopwatch({ DATABASE_URL }, "restore", file);
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(why) });
+    expect(stderr).not.toContain("secret");
+  }
 });
