@@ -8,8 +8,8 @@ import { serverConfig } from "./config";
 import { log } from "./log";
 
 /** The driver would take the start of such a password for the host, look it up, and quote it. An `@` in a query is fine. */
-const RAW_PASSWORD = /^\w+:\/\/[^@/?#:]*:(?![^@]*\?\w+=)[^@/?#]*[/?#].*@/;
-const UNREADABLE = "DATABASE_URL cannot be read. Percent-encode any / ? # or % in its password.";
+const RAW_PASSWORD = /^\w+:\/\/[^@/?:]*:(?![^@]*\?\w+=)[^@/?]*[/?].*@/;
+const UNREADABLE = "DATABASE_URL cannot be read. Percent-encode any / or ? in its password.";
 
 export async function connect(): Promise<Database> {
   const { databaseUrl, dataFolder, preparedStatements, notify } = serverConfig();
