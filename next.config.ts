@@ -14,6 +14,8 @@ const config: NextConfig = {
   serverExternalPackages: ["@electric-sql/pglite"],
   images: { unoptimized: true },
   poweredByHeader: false,
+  // Loading every route at the start would keep the first requests waiting for a second.
+  experimental: { preloadEntriesOnStart: false },
   // `npm run typecheck` does this, so that a first start need not.
   typescript: { ignoreBuildErrors: true },
   headers: async () => [

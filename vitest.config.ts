@@ -11,11 +11,15 @@ const hasChromium = available(chromiumPath(), "Chromium", "Get it with `apt-get 
 /** Postgres starts in a fraction of the embedded database's time, so it serves where either would do. */
 const either = hasPostgres ? "postgres" : "embedded";
 
-const onServer = (name: string, database: "embedded" | "postgres", folders: string[]) => ({
+/** These are about what is refused before the database is asked, and slow, so one database is enough. */
+const SAME_ON_BOTH = ["access", "bad-bodies", "ingest-limits"].map((name) => `tests/api/${name}.test.ts`);
+
+const onServer = (name: string, database: "embedded" | "postgres", folders: string[], exclude: string[] = []) => ({
   extends: true as const,
   test: {
     name,
     include: folders.map((folder) => `tests/${folder}/**/*.test.ts`),
+    exclude,
     globalSetup: "tests/support/global-setup.ts",
     provide: { database },
   },
@@ -27,10 +31,14 @@ export default defineConfig({
   test: {
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Many tests spend their time waiting for a sweep, so this suits 2 cores too.
+    maxWorkers: 4,
     projects: [
-      { extends: true, test: { name: "unit", include: ["{lib,cli,components,db,scripts}/**/*.test.{ts,tsx}"] } },
-      onServer("embedded", "embedded", ["api", "embedded", "released"]),
+      {
+        extends: true,
+        test: { name: "unit", isolate: false, include: ["{lib,cli,components,db,scripts}/**/*.test.{ts,tsx}"] },
+      },
+      onServer("embedded", "embedded", ["api", "embedded", "released"], hasPostgres ? SAME_ON_BOTH : []),
       ...(hasPostgres ? [onServer("postgres", "postgres", ["api", "postgres", "released"])] : []),
       onServer("cli", either, ["cli"]),
       ...(hasChromium ? [onServer("browser", either, ["browser"])] : []),

@@ -1,30 +1,40 @@
 import type { TestProject } from "vitest/node";
+import { openEmbedded } from "../../db/embedded";
 import { createDatabase, startPostgres } from "./postgres";
+import { removeFolder, tempFolder } from "./process";
 import { startServer } from "./server";
 
 declare module "vitest" {
   interface ProvidedContext {
     database: "embedded" | "postgres";
-    server: { url: string; databaseUrl: string | null };
+    server: { url: string; databaseUrl: string | null; template: string | null };
   }
+}
+
+async function emptyDataFolder(): Promise<string> {
+  const folder = tempFolder("template");
+  await (await openEmbedded(folder)).close();
+  return folder;
 }
 
 /** Starts the server that a test project shares, on the database that the project names. */
 export default async function setup(project: TestProject) {
   const cluster = project.getProvidedContext().database === "postgres" ? await startPostgres() : null;
-  const server = await startServer({ databaseUrl: cluster && (await createDatabase(cluster.url)) }).catch(
+  const template = cluster ? null : await emptyDataFolder();
+  const server = await startServer({ databaseUrl: cluster && (await createDatabase(cluster.url)), template }).catch(
     async (error) => {
       await cluster?.dispose();
       throw error;
     },
   );
-  project.provide("server", { url: server.url, databaseUrl: server.databaseUrl });
+  project.provide("server", { url: server.url, databaseUrl: server.databaseUrl, template });
   return async () => {
     const errors = server
       .output()
       .split("\n")
       .filter((line) => /^\{"level":[56]0/.test(line));
     await server.dispose();
+    if (template) removeFolder(template);
     await cluster?.dispose();
     if (errors.length === 0) return;
     console.error(`The server logged errors:\n${errors.slice(0, 5).join("\n")}`);

@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
+import fs from "node:fs";
 import path from "node:path";
 import { CLI, end, freePort, hasEnded, isolatedEnv, removeFolder, tempFolder, until } from "./process";
 
@@ -15,6 +16,8 @@ export interface ServerOptions {
   args?: string[];
   /** The `loopwatch` script to run. */
   cli?: string;
+  /** A data folder to start from, which saves the embedded database its slow first start. */
+  template?: string | null;
 }
 
 const INIT = {
@@ -25,10 +28,12 @@ const INIT = {
 };
 
 /** Runs the built `loopwatch serve` on a free port and a temporary folder. Call `dispose` when done. */
-export async function startServer({ databaseUrl, init = true, env = {}, args = [], cli = CLI }: ServerOptions = {}) {
+export async function startServer(options: ServerOptions = {}) {
+  const { databaseUrl, init = true, env = {}, args = [], cli = CLI, template } = options;
   const home = tempFolder("server");
   const port = await freePort();
   const data = path.join(home, "data", "loopwatch");
+  if (template) fs.cpSync(template, data, { recursive: true });
   const fullEnv = {
     ...isolatedEnv(home),
     ...(init && INIT),

@@ -9,5 +9,6 @@ export const api = apiOf(shared.url);
 
 /** A server that the test may stop or fill as it likes, on the same kind of database as the shared one. */
 export async function startOwnServer(options: ServerOptions = {}) {
-  return startServer({ databaseUrl: shared.databaseUrl && (await createDatabase(shared.databaseUrl)), ...options });
+  const databaseUrl = shared.databaseUrl && (await createDatabase(shared.databaseUrl));
+  return startServer({ databaseUrl, template: shared.template, ...options });
 }
