@@ -36,7 +36,7 @@ export default defineConfig({
     projects: [
       {
         extends: true,
-        test: { name: "unit", isolate: false, include: ["{lib,cli,components,db,scripts}/**/*.test.{ts,tsx}"] },
+        test: { name: "unit", include: ["{lib,cli,components,db,scripts}/**/*.test.{ts,tsx}"] },
       },
       onServer("embedded", "embedded", ["api", "embedded", "released"], hasPostgres ? SAME_ON_BOTH : []),
       ...(hasPostgres ? [onServer("postgres", "postgres", ["api", "postgres", "released"])] : []),
