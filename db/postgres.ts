@@ -2,10 +2,11 @@ import { drizzle } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
 import type { Database } from "./database";
 import { CHANNEL, startListener } from "./postgres-listener";
+import { preparing } from "./postgres-prepared";
 
 export interface PostgresOptions {
-  /** Null: unless there is a pooler in between, which may not keep prepared statements. */
-  prepare: boolean | null;
+  /** Never through a pooler, which may not keep prepared statements. */
+  prepare: boolean;
   notify: boolean;
   /** The self-test of LISTEN has failed. */
   onDeaf(): void;
@@ -29,10 +30,10 @@ async function isDirect(client: postgres.Sql): Promise<boolean> {
 }
 
 export async function openPostgres(url: string, options: PostgresOptions): Promise<Database> {
-  const pool = (max: number, direct: boolean) =>
+  const pool = (max: number, direct: boolean, prepare = false) =>
     postgres(url, {
       max,
-      prepare: options.prepare ?? direct,
+      prepare,
       // PgBouncer can hand a connection on between pipelined queries, and their answers then never come.
       ...(!direct && { max_pipeline: 1 }),
       ...(needsPrimary(url) && { target_session_attrs: "primary" }),
@@ -42,10 +43,13 @@ export async function openPostgres(url: string, options: PostgresOptions): Promi
       // The default backs off for up to 20 s, long after a restarted database is back.
       backoff: () => 0.25,
       onnotice: () => {},
-      connection: { application_name: "loopwatch" },
+      // A plan that was kept from when a table was small, or made for another search, can be far slower.
+      connection: { application_name: "loopwatch", ...(prepare && { plan_cache_mode: "force_custom_plan" }) },
     });
   const direct = await isDirect(pool(1, false));
-  const pools = { main: pool(6, direct), ingest: pool(4, direct), decisions: pool(3, direct) };
+  const quick = (max: number) => (direct && options.prepare ? preparing(pool(max, direct, true)) : pool(max, direct));
+  // Not ingest: that plan mode would also plan the check of a foreign key anew for each row.
+  const pools = { main: quick(6), ingest: pool(4, direct), decisions: quick(3) };
   const lane = (client: postgres.Sql) => drizzle({ client, casing: "snake_case" });
   const send = (message: string) => pools.main.notify(CHANNEL, message);
   let listener: ReturnType<typeof startListener> | undefined;

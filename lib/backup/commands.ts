@@ -70,7 +70,9 @@ export async function backup(file: string): Promise<number> {
 export async function restore(file: string, replace: boolean): Promise<number> {
   const { dataFolder, migrationsFolder } = serverConfig();
   if (!(await isHeld()))
-    return using(connect(), ({ lanes }) => restoreBackup(lanes.main, file, readMigrations(migrationsFolder), replace));
+    return using(connect(), ({ lanes }) =>
+      restoreBackup(lanes.ingest, file, readMigrations(migrationsFolder), replace),
+    );
   return withJobFolder(dataFolder, (folder) => {
     fs.copyFileSync(file, path.join(folder, BACKUP_FILE));
     return askServer(folder, { kind: "restore", replace }, isHeld);

@@ -81,7 +81,8 @@ function takeStep(run: RunState, event: EventOf<"tool.finished">, moment: Moment
 /** Applies one of the harness's events. */
 export function foldEvent(run: RunState, entry: EventEntry, moment: Moment): Reading {
   run.eventCount += 1;
-  run.digest = digestEvent(run.digest, { ...entry.body, id: entry.id, at: new Date(entry.at).toISOString() });
+  const stamp = { id: entry.id, at: new Date(entry.at).toISOString() };
+  run.digest = digestEvent(run.digest, Object.assign({}, entry.body, stamp));
   run.lastEvent = moment;
   hear(run, entry);
   // Ingest has checked every event of a known type. Others match no case below.

@@ -35,7 +35,7 @@ export function serverConfig() {
     dataFolder: env.LOOPWATCH_DATA || defaultDataFolder(),
     databaseUrl: env.DATABASE_URL || null,
     migrationsFolder: env.LOOPWATCH_MIGRATIONS || "db/migrations",
-    preparedStatements: env.LOOPWATCH_PG_PREPARE ? env.LOOPWATCH_PG_PREPARE !== "0" : null,
+    preparedStatements: env.LOOPWATCH_PG_PREPARE !== "0",
     metricsToken: env.LOOPWATCH_METRICS_TOKEN?.trim() || null,
     notify: env.LOOPWATCH_PG_NOTIFY !== "0",
   };

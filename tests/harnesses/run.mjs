@@ -40,7 +40,7 @@ const offline = (...command) => [
 if (spawnSync("unshare", offline("tmux", "-V")).status !== 0) {
   console.error(
     "These tests run real agent CLIs, so they only run cut off from the network. That takes Linux with network\n" +
-      "namespaces allowed, and `apt-get install util-linux iproute2 tmux`.",
+      "namespaces allowed, and `apt-get install util-linux iproute2 procps tmux`.",
   );
   process.exit(1);
 }

@@ -32,7 +32,7 @@ function nodeAbove(memory: TraceMemory, id: string): string | undefined {
 
 function stamp(memory: TraceMemory, trace: string, id: string | null, { part, ...event }: Told): TraceEvent {
   const run = (id && memory.spans[id]?.run) || memory.run;
-  return { ...event, run, id: `${idPrefixOf(trace)}${id ? `${id}:` : ""}${part}`, source: "otlp" };
+  return Object.assign(event, { run, id: `${idPrefixOf(trace)}${id ? `${id}:` : ""}${part}`, source: "otlp" as const });
 }
 
 /**

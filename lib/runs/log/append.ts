@@ -39,12 +39,13 @@ async function markSuperseded(tx: Tx, calls: { run_id: string; key: string }[], 
 /** Adds entries to their runs' logs, and gives those that were not there already. */
 export async function appendEntries(tx: Tx, drafts: { advance: Advance; draft: Draft }[]): Promise<LogEntry[]> {
   if (drafts.length === 0) return [];
-  const numbered = drafts.map(({ advance, draft }) => ({ advance, entry: { ...draft, n: ++advance.run.arrivals } }));
+  // Spreads come last, since adding fields after one is many times slower.
+  const numbered = drafts.map(({ advance, draft }) => ({ advance, entry: { n: ++advance.run.arrivals, ...draft } }));
   const rows = numbered.map(({ advance, entry }) => ({
-    ...entry,
     run_id: advance.run.id,
     type: entry.body.type,
     key: entry.origin === "event" ? supersedeKey(entry.body) : null,
+    ...entry,
   }));
   const columns = `run_id uuid, id text, at float8, seq float8, n int, "receivedAt" float8, origin text, type text, key text, body json`;
   const inserted = await rowsOf<{ run_id: string; n: number }>(

@@ -9,6 +9,7 @@ import { FOLD_VERSION, newRunState, type RunState } from "@/lib/diagnosis/state"
 import type { TimeSpan } from "@/lib/diagnosis/time";
 import { searchableText } from "@/lib/diagnosis/words";
 import type { Verdict } from "@/lib/protocol/runs";
+import { eachInTurns } from "@/lib/server/in-turns";
 import type { Advance } from "./append";
 import { comparePlace, readEntries } from "./entries";
 import type { LockedRun } from "./lock";
@@ -67,12 +68,12 @@ async function startingPoint(tx: Tx, { run, added, superseded }: Advance) {
 
 type Rows = Pick<Folded, "findings" | "verdicts" | "checkpoints" | "spans" | "texts" | "requestIds">;
 
-function foldAll(state: RunState, entries: LogEntry[], indexedArrivals: number): Rows {
+async function foldAll(state: RunState, entries: LogEntry[], indexedArrivals: number): Promise<Rows> {
   const out: Rows = { findings: [], verdicts: [], checkpoints: [], spans: [], texts: [], requestIds: [] };
   const denseFrom = state.position + entries.length - CHECKPOINTS.denseSpan;
   // A sender that is catching up will soon be past these, so one will do.
   const dense = entries.length > CHECKPOINTS.denseSpan ? CHECKPOINTS.denseSpan : CHECKPOINTS.dense;
-  for (const entry of entries) {
+  await eachInTurns(entries, (entry) => {
     const { step, verdict, cleared, spans } = fold(state, entry);
     const { position } = state;
     out.findings.push(...cleared);
@@ -85,7 +86,7 @@ function foldAll(state: RunState, entries: LogEntry[], indexedArrivals: number):
     if (position > dense && position % (position > denseFrom ? dense : CHECKPOINTS.sparse) === 0) {
       out.checkpoints.push({ position, place: state.place, json: toJson(state) });
     }
-  }
+  });
   out.findings.push(...state.open);
   return out;
 }
@@ -105,5 +106,5 @@ export async function catchUp(tx: Tx, advance: Advance): Promise<Folded> {
     : await readEntries(tx, run.id, { after: state.place, limit: REFOLD_SLICE });
   const behind = !inOrder && entries.length === REFOLD_SLICE;
   const heard = added.some((entry) => entry.origin === "event" && entry.body.source !== "import");
-  return { run, before, state, behind, heard, ...foldAll(state, entries, run.indexedArrivals) };
+  return { run, before, state, behind, heard, ...(await foldAll(state, entries, run.indexedArrivals)) };
 }

@@ -1,4 +1,4 @@
-import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import path from "node:path";
@@ -8,6 +8,12 @@ import { startModel } from "./model";
 import { CLIS, type Program } from "./programs";
 
 export const PATIENCE_MS = 90_000;
+
+/** Codex leaves a daemon running, from a copy of itself in the test's own home. */
+function endDaemons(root: string): void {
+  const pids = spawnSync("pgrep", ["-f", `^${root}/`], { encoding: "utf8" }).stdout.match(/\d+/g);
+  if (pids) spawnSync("kill", ["-KILL", ...pids]);
+}
 
 /** A person's machine for one test: an empty home, a repository, one CLI and its scripted model. */
 export async function openDesk(program: Program) {
@@ -72,6 +78,7 @@ export async function openDesk(program: Program) {
       tmux("kill-server");
     }
     for (const child of children) if (child.pid && !hasEnded(child)) process.kill(-child.pid, "SIGKILL");
+    endDaemons(root);
     model.close();
     // A CLI that is closing may still write there.
     await until(() =>
