@@ -11,6 +11,7 @@ import { maskSecrets } from "@/lib/protocol/secrets";
 import { closeRequests } from "@/lib/runs/log/close-requests";
 import { trySettle } from "@/lib/runs/log/settle";
 import { getRun } from "@/lib/runs/read";
+import { withRightOfWay } from "@/lib/server/right-of-way";
 import { expireOverdue } from "./expire";
 import { misfitOf } from "./misfit";
 import { describeRequest, findRequest, type RequestRow } from "./read";
@@ -68,7 +69,7 @@ async function decide(tx: Tx, person: Person, id: string, input: DecisionInput):
 /** Records the one decision on a request. The same person repeating the same decision is told that it was recorded. */
 export async function decideRequest(person: Person, id: string, input: DecisionInput): Promise<Decided> {
   if (!isId(id)) return { kind: "not_found" };
-  const result = await transact("decisions", (tx) => decide(tx, person, id, input));
+  const result = await withRightOfWay(transact("decisions", (tx) => decide(tx, person, id, input)));
   if ("request" in result) await trySettle([result.request.runId]);
   return result;
 }
