@@ -28,7 +28,9 @@ export const otlp = onServer(async (rig, cluster) => {
   const prefix = process.env.LOOPWATCH_BENCH_MLFLOW;
   if (!prefix || !cluster) return figures;
   await rig.server.stop();
-  const peer = await withMlflow(prefix, cluster, (url) => spansPerSecond(url, { "x-mlflow-experiment-id": "0" }));
+  // MLflow closes a connection that has been idle for 5 s, which could meet a request on its way.
+  const headers = { "x-mlflow-experiment-id": "0", connection: "close" };
+  const peer = await withMlflow(prefix, cluster, (url) => spansPerSecond(url, headers));
   return [
     ...figures,
     { what: "The same spans into MLflow", value: peer, unit: "a second" },

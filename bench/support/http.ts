@@ -16,7 +16,7 @@ export function call(url: string, headers: Record<string, string>, body?: string
       response.on("data", (chunk) => chunks.push(chunk)).on("error", reject);
       response.on("end", () => resolve({ status: response.statusCode ?? 0, text: Buffer.concat(chunks).toString() }));
     });
-    request.on("error", reject).end(body);
+    request.on("error", (cause) => reject(new Error(`${url} did not answer.`, { cause }))).end(body);
   });
 }
 
