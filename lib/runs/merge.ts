@@ -6,6 +6,7 @@ import { formerRuns } from "@/db/schema/traces";
 import { amongIds, records, rowsOf } from "@/db/sql";
 import type { Tx } from "@/db/transact";
 import type { Advance } from "./log/append";
+import { supersedeOlder } from "./log/supersede";
 
 /** Entries that belong in another run: those whose id starts with `prefix`, which may be empty. */
 export interface Move {
@@ -60,16 +61,11 @@ async function moveEntries(tx: Tx, moves: Move[], list: SQL): Promise<void> {
 
 /** Both runs may have been told of the same call. */
 async function supersedeRepeats(tx: Tx, moves: Move[], list: SQL): Promise<void> {
-  const marked = await rowsOf<{ run_id: string; at: number }>(
+  const marked = await supersedeOlder(
     tx,
-    sql`update ${runLog} as log set superseded = true
-        from (select distinct moved.run_id, moved.supersede_key as key from ${list}
-              join ${runLog} as moved on moved.run_id = move.target and moved.n > move.base
-              where moved.supersede_key is not null and not moved.superseded) as call,
-        lateral (select id from ${runLog} where run_id = call.run_id and supersede_key = call.key and not superseded
-                 order by at desc, seq desc, n desc offset 1) as older
-        where log.run_id = call.run_id and log.id = older.id
-        returning log.run_id, log.at`,
+    sql`select distinct moved.run_id, moved.supersede_key as key from ${list}
+        join ${runLog} as moved on moved.run_id = move.target and moved.n > move.base
+        where moved.supersede_key is not null and not moved.superseded`,
   );
   const targets = new Map(moves.map(({ to }) => [to.run.id, to]));
   for (const { run_id, at } of marked) {

@@ -4,6 +4,7 @@ import { records, rowsOf } from "@/db/sql";
 import type { Tx } from "@/db/transact";
 import { byPlace, type LogEntry, type LogPlace, supersedeKey } from "@/lib/diagnosis/log";
 import type { LockedRun } from "./lock";
+import { supersedeOlder } from "./supersede";
 
 /** A locked run, and what this transaction has added to its log. */
 export interface Advance {
@@ -19,15 +20,8 @@ type Unnumbered<E> = E extends unknown ? Omit<E, "n"> : never;
 export type Draft = Unnumbered<LogEntry>;
 
 async function markSuperseded(tx: Tx, calls: { run_id: string; key: string }[], advances: Map<string, Advance>) {
-  const marked = await rowsOf<LogPlace & { run_id: string }>(
-    tx,
-    sql`update ${runLog} as log set superseded = true
-        from (select distinct run_id, key from ${records(calls, "call", "run_id uuid, key text")}) as call,
-        lateral (select id from ${runLog} where run_id = call.run_id and supersede_key = call.key and not superseded
-                 order by at desc, seq desc, n desc offset 1) as older
-        where log.run_id = call.run_id and log.id = older.id
-        returning log.run_id, log.at, log.seq, log.n`,
-  );
+  const listed = records(calls, "call", "run_id uuid, key text");
+  const marked = await supersedeOlder(tx, sql`select distinct run_id, key from ${listed}`);
   for (const { run_id, ...place } of marked) {
     const advance = advances.get(run_id);
     const fresh = advance?.added.find((entry) => entry.n === place.n);
