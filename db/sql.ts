@@ -18,7 +18,8 @@ export function records(rows: object[], alias: string, columns: string): SQL {
 
 /** `column = any(ids)`, with the same statement for any number of ids. */
 export function amongIds(column: SQLWrapper, ids: string[]): SQL {
-  return sql`${column} = any(${`{${ids.join(",")}}`}::text::uuid[])`;
+  // As a subquery, or a scan would parse the whole list again for each row.
+  return sql`${column} = any((select ${`{${ids.join(",")}}`}::text::uuid[])::uuid[])`;
 }
 
 /** Anything else cannot be an id, and would make Postgres throw. */

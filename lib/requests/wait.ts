@@ -1,4 +1,4 @@
-import { and, eq, inArray, lt, ne } from "drizzle-orm";
+import { and, eq, lt, ne, sql } from "drizzle-orm";
 import { db } from "@/db/database";
 import { requests } from "@/db/schema/requests";
 import { amongIds, isId } from "@/db/sql";
@@ -32,7 +32,7 @@ const byAgents: Watch = {
       .from(requests)
       .where(and(amongIds(requests.id, ids), stale))
       .for("no key update", { skipLocked: true });
-    await db().update(requests).set({ lastPolledAt: new Date() }).where(inArray(requests.id, lockable));
+    await db().update(requests).set({ lastPolledAt: new Date() }).where(sql`${requests.id} = any(array(${lockable}))`);
     return closedAmong(ids);
   },
 };
