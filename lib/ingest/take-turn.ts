@@ -1,6 +1,8 @@
+import { database } from "@/db/database";
 import { onLockWait } from "@/db/lock-wait";
 import type { Agent } from "@/lib/access/caller";
 import { giveWay } from "@/lib/server/right-of-way";
+import { shareThread } from "./share-thread";
 
 /** One fewer than ingest has connections, so that another token's events never wait behind a flood. */
 const AT_ONCE = 3;
@@ -29,6 +31,7 @@ export async function takeTurn<T>({ tokenId }: Agent, work: () => Promise<T>): P
     if (next) next();
     else if (--line.running === 0) lines.delete(tokenId);
   };
+  if (database().kind === "embedded") return shareThread(work).finally(leave);
   // A locked run must not hold up the token's other runs.
   return onLockWait(leave, work).finally(leave);
 }
