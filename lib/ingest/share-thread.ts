@@ -1,5 +1,5 @@
 import { performance } from "node:perf_hooks";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
 
 const shared = globalThis as { loopwatchLastSlice?: Promise<void> };
 
@@ -9,6 +9,8 @@ async function untilIdle(limitMs: number): Promise<void> {
   do {
     const before = performance.eventLoopUtilization();
     await sleep(2);
+    // A timer that is overdue fires before the sockets are read.
+    await yieldToOthers();
     busy = performance.eventLoopUtilization(before).utilization > 0.5;
   } while (busy && performance.now() < deadline);
 }
