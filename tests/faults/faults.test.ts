@@ -109,7 +109,7 @@ test.runIf(canMount)("the disk fills up, and room is made again", () =>
   }),
 );
 
-test.runIf(onPostgres)("200 spools are replayed at once, during a rebuild, while a run is locked", () =>
+test.runIf(onPostgres)(`${TIMES.spools} spools are replayed at once, during a rebuild, while a run is locked`, () =>
   underLoad(site, (load) => replaySpools(site, load)),
 );
 

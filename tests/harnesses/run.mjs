@@ -26,6 +26,11 @@ function installClis() {
   return folder;
 }
 
+if (process.argv.includes("--install-only")) {
+  installClis();
+  process.exit(0);
+}
+
 const isRoot = process.getuid?.() === 0;
 const isolate = isRoot ? ["--net"] : ["--net", "--map-root-user"];
 const offline = (...command) => [

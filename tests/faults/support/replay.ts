@@ -9,7 +9,6 @@ import { clientScript, type Load } from "./load";
 import { TIMES } from "./settings";
 import type { Site } from "./site";
 
-const SPOOLS = 200;
 /** More than the server has connections, so that waiting for the lock could take them all. */
 const FOR_LOCKED_RUN = 16;
 
@@ -17,7 +16,9 @@ const FOR_LOCKED_RUN = 16;
 export async function replaySpools(site: Site, { watch, raiseNotice }: Load): Promise<void> {
   const { api } = site;
   const locked = uniqueKey("locked");
-  const keys = Array.from({ length: SPOOLS }, (_, spool) => (spool < FOR_LOCKED_RUN ? locked : uniqueKey("spool")));
+  const keys = Array.from({ length: TIMES.spools }, (_, spool) =>
+    spool < FOR_LOCKED_RUN ? locked : uniqueKey("spool"),
+  );
   const runs = [...new Set(keys)];
   const { node } = workspace(watch);
   const spools = (verb: string) => node([clientScript("spools"), verb, `${TIMES.spooledSteps}`, ...keys]);
