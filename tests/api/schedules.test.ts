@@ -28,7 +28,8 @@ test("a missed and a doubled start are raised, a streak is one lapse, and downti
     until(async () => (await listed("schedules")).every(({ dueAt }) => Date.parse(dueAt) > at));
   /** A jump of the clock is downtime, so it is held short of the start until a sweep has moved the probe on. */
   async function liveThrough(due: number, starts: Record<string, object>) {
-    server.setClock(due - 60_000);
+    // In the minute before the last, so that a sweep during these starts cannot move the probe that far.
+    server.setClock(due - 110_000);
     for (const [run, fields] of Object.entries(starts)) await api.send(run, { type: "run.started", ...fields });
     await until(() => {
       server.setClock(due - 2000);
