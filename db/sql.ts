@@ -17,9 +17,10 @@ export function records(rows: object[], alias: string, columns: string): SQL {
 }
 
 /** `column = any(ids)`, with the same statement for any number of ids. */
-export function amongIds(column: SQLWrapper, ids: string[]): SQL {
+export function amongIds(column: SQLWrapper, ids: string[], type: "uuid" | "text" = "uuid"): SQL {
+  const list = sql.raw(`${type}[]`);
   // As a subquery, or a scan would parse the whole list again for each row.
-  return sql`${column} = any((select ${`{${ids.join(",")}}`}::text::uuid[])::uuid[])`;
+  return sql`${column} = any((select ${`{${ids.join(",")}}`}::text::${list})::${list})`;
 }
 
 /** Anything else cannot be an id, and would make Postgres throw. */

@@ -40,7 +40,7 @@ export async function eraseRuns(tx: Tx, ids: string[], also?: SQL): Promise<{ ru
   // After the runs, which waited for any decision under way, so that its detail goes too.
   const erased = await tx
     .delete(auditDetails)
-    .where(or(sql`${auditDetails.runId} = any((select ${`{${everyId.join(",")}}`}::text::text[])::text[])`, also))
+    .where(or(amongIds(auditDetails.runId, everyId, "text"), also))
     .returning({ seq: auditDetails.seq });
   tx.announce(CHANGED, ...pending.map(({ id }) => requestTopic(id)));
   return { runs: deleted.map(({ id }) => id), erased: erased.map(({ seq }) => seq).sort((a, b) => a - b) };
