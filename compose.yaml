@@ -1,4 +1,4 @@
-# Loopwatch on Postgres. See docs/install.md.
+# Loopwatch on Postgres. See docs/reference/server.md.
 services:
   loopwatch:
     build: .
@@ -9,6 +9,11 @@ services:
     environment:
       DATABASE_URL: postgres://loopwatch:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres/loopwatch
       LOOPWATCH_PUBLIC_URL: ${LOOPWATCH_PUBLIC_URL:-http://localhost:4848}
+      LOOPWATCH_OIDC_ISSUER: ${LOOPWATCH_OIDC_ISSUER:-}
+      LOOPWATCH_OIDC_CLIENT_ID: ${LOOPWATCH_OIDC_CLIENT_ID:-}
+      LOOPWATCH_OIDC_CLIENT_SECRET: ${LOOPWATCH_OIDC_CLIENT_SECRET:-}
+      LOOPWATCH_OIDC_LABEL: ${LOOPWATCH_OIDC_LABEL:-}
+      LOOPWATCH_PASSWORDS: ${LOOPWATCH_PASSWORDS:-}
     volumes:
       - loopwatch:/data
     depends_on:

@@ -1,12 +1,15 @@
 import { type NextRequest, NextResponse } from "next/server";
+import { FILTER_COOKIE } from "@/lib/present/project-filter";
 
-/** Gives each page a content security policy with its own nonce. Access is checked by the pages, not here. */
+/** Gives each page a content security policy with its own nonce, and notes the project filter of Now. Access is checked by the pages, not here. */
 export function proxy(request: NextRequest): NextResponse {
   const nonce = btoa(crypto.randomUUID());
+  const isDev = process.env.NODE_ENV === "development";
   const policy = [
     "default-src 'self'",
-    `script-src 'self' 'nonce-${nonce}' 'strict-dynamic'${process.env.NODE_ENV === "development" ? " 'unsafe-eval'" : ""}`,
-    `style-src 'self' 'nonce-${nonce}'`,
+    // In development React rebuilds the server's stack traces with `eval`, and Next's overlay has inline styles.
+    `script-src 'self' 'nonce-${nonce}' 'strict-dynamic'${isDev ? " 'unsafe-eval'" : ""}`,
+    `style-src 'self' ${isDev ? "'unsafe-inline'" : `'nonce-${nonce}'`}`,
     "img-src 'self' data:",
     "worker-src 'self'",
     "object-src 'none'",
@@ -20,6 +23,11 @@ export function proxy(request: NextRequest): NextResponse {
   headers.set("x-loopwatch-path", request.nextUrl.pathname + request.nextUrl.search);
   const response = NextResponse.next({ request: { headers } });
   response.headers.set("content-security-policy", policy);
+  const { pathname, searchParams } = request.nextUrl;
+  const filter = searchParams.get("project")?.slice(0, 200) ?? "";
+  if (pathname === "/" && filter !== (request.cookies.get(FILTER_COOKIE)?.value ?? "")) {
+    response.cookies.set(FILTER_COOKIE, filter, { httpOnly: true, sameSite: "lax" });
+  }
   return response;
 }
 

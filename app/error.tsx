@@ -2,9 +2,9 @@
 
 import { useRouter } from "next/navigation";
 import { startTransition, useCallback, useEffect } from "react";
-import { Doorway } from "@/components/access/doorway";
-import { isReachable } from "@/components/shell/follow-changes";
+import { StandalonePage } from "@/components/access/standalone-page";
 import { Button } from "@/components/ui/button";
+import { isReachable } from "@/components/ui/follow-changes";
 
 const RETRY_MS = 5000;
 
@@ -22,7 +22,7 @@ export default function ErrorPage({ error, reset }: { error: Error & { digest?: 
     return () => clearInterval(tries);
   }, [retry]);
   return (
-    <Doorway
+    <StandalonePage
       title="This screen could not be shown"
       footer={error.digest && `The server's log has the cause, under ${error.digest}.`}
     >
@@ -32,6 +32,6 @@ export default function ErrorPage({ error, reset }: { error: Error & { digest?: 
       <Button variant="primary" className="w-full" onClick={retry}>
         Try again
       </Button>
-    </Doorway>
+    </StandalonePage>
   );
 }

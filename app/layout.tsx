@@ -1,6 +1,7 @@
 import type { Metadata, Viewport } from "next";
 import type { ReactNode } from "react";
 import { ForgetWhenSignedOut } from "@/components/shell/installed";
+import { RememberTimeZone } from "@/components/shell/remember-time-zone";
 import "./globals.css";
 
 // Each page carries its own nonce, so none can be rendered ahead of time.
@@ -32,6 +33,7 @@ export default function RootLayout({ children }: { children: ReactNode }) {
       <body>
         {children}
         <ForgetWhenSignedOut />
+        <RememberTimeZone />
       </body>
     </html>
   );

@@ -1,12 +1,12 @@
-import { Doorway } from "@/components/access/doorway";
+import { StandalonePage } from "@/components/access/standalone-page";
 import { ButtonLink } from "@/components/ui/button";
 
 export default function NotFound() {
   return (
-    <Doorway title="There is no such page">
+    <StandalonePage title="There is no such page">
       <ButtonLink href="/" variant="primary" className="w-full">
         Go to Now
       </ButtonLink>
-    </Doorway>
+    </StandalonePage>
   );
 }

@@ -1,15 +1,18 @@
 import { createHash } from "node:crypto";
-import { type Command, Option } from "commander";
-import { clip } from "@/lib/protocol/text";
-import { type Ask, findConnection, LoopwatchError, type Run } from "@/lib/sdk";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { ASK_HARNESS } from "@/lib/present/run";
+import { type Ask, LoopwatchError, type Run } from "@/lib/sdk";
 import { messageOf } from "@/lib/sdk/errors";
-import { existingRun, newRunKey } from "./choose-run";
-import { withClient } from "./client";
-import { interruptedBy, interruption, signalExitCode } from "./interrupt";
-import { parseName, parseSeconds, parseText, repeated, runOption } from "./options";
-import { EXIT, say } from "./output";
-import { printAnswer } from "./print-answer";
-import { workplace } from "./workplace";
+import { clip } from "@/lib/text/format";
+import { maskSecrets } from "@/lib/text/secrets";
+import { existingRun, newRunKey } from "./client/choose-run";
+import { commandConnection, withClient } from "./client/connect";
+import { attachFiles, readFiles } from "./client/files";
+import { workplace } from "./machine/workplace";
+import { interruptedBy, interruption, signalExitCode } from "./terminal/interrupt";
+import { parseName, parseSeconds, parseText, repeated, runOption } from "./terminal/options";
+import { EXIT, printMessage } from "./terminal/output";
+import { printAnswer } from "./terminal/print-answer";
 
 interface Flags {
   run?: string;
@@ -18,9 +21,18 @@ interface Flags {
   text?: boolean;
   context?: string;
   command?: string;
+  attach?: string[];
+  approvers?: string[];
   timeout?: number;
   wait: boolean;
   json?: boolean;
+}
+
+function parseApprovers(given: string, earlier: string[] = []): string[] {
+  const addresses = given.split(",").map((address) => address.trim());
+  if (!addresses.every((address) => /^[^\s@]+@[^\s@]+$/.test(address)))
+    throw new InvalidArgumentError("Give an email address, or several with commas between.");
+  return [...earlier, ...addresses];
 }
 
 export function registerAsk(program: Command): void {
@@ -34,6 +46,12 @@ export function registerAsk(program: Command): void {
     .option("--context <markdown>", "what the person needs to know")
     .addOption(
       new Option("--command <command>", "the command to approve; it is shown, not run").conflicts(["option", "text"]),
+    )
+    .option("--attach <file>", "an image or another file to show with it (repeatable)", repeated(parseText))
+    .option(
+      "--approver, --approvers <emails>",
+      "let only these people decide (repeatable, or with commas between)",
+      parseApprovers,
     )
     .option("--key <key>", "names this request, so that asking again resumes it", parseName)
     .option("--timeout <seconds>", "let the request expire after this long (default: never)", parseSeconds)
@@ -51,8 +69,9 @@ function requestFor(title: string, flags: Flags): Ask {
     context: flags.context,
     questions: options && [{ id: "answer", text: title, options }],
     action: flags.command ? { tool: "Bash", input: { command: flags.command } } : undefined,
+    approvers: flags.approvers,
     expiresInSeconds: flags.timeout,
-    // The caller goes on, and a finished run keeps only such requests.
+    // Finishing a run withdraws its blocking requests, and with --no-wait the run finishes at once.
     blocking: flags.wait ? undefined : false,
   };
 }
@@ -62,44 +81,59 @@ const ownRunKey = (key: string | undefined) =>
   key ? `ask-${createHash("sha256").update(key).digest("hex").slice(0, 16)}` : newRunKey("ask");
 
 async function ask(title: string, flags: Flags): Promise<void> {
-  findConnection();
+  commandConnection(flags.run);
   const given = existingRun(flags.run);
+  const files = readFiles(flags.attach);
   const signal = interruption();
   // A supervisor that restarts this command expects to find the request still there.
   if (flags.key) signal.addEventListener("abort", () => leavePending(interruptedBy(signal)));
-  await withClient(async (client) => {
-    const run = client.run(given ?? ownRunKey(flags.key));
-    const own = given ? null : run.start({ title: clip(title, 200), harness: "loopwatch ask", ...workplace() });
-    try {
-      return await (flags.wait ? askAndWait : askAndGo)({ run, own, request: requestFor(title, flags), flags, signal });
-    } catch (error) {
-      // After a clash of keys the run is another waiter's, and finishing it would withdraw that one's request.
-      const clash = error instanceof LoopwatchError && error.code === "key_reused";
-      if (!clash) own?.finish("failed", messageOf(error));
-      throw error;
-    }
-  });
+  await withClient(
+    async (client) => {
+      const run = client.run(given ?? ownRunKey(flags.key));
+      const own = given
+        ? null
+        : run.start({ title: clip(maskSecrets(title), 200), harness: ASK_HARNESS, ...workplace() });
+      try {
+        return await (flags.wait ? askAndWait : askWithoutWaiting)({
+          run,
+          own,
+          request: { ...requestFor(title, flags), evidence: files.length > 0 ? attachFiles(client, files) : undefined },
+          flags,
+          signal,
+        });
+      } catch (error) {
+        // After a clash of keys the run is another waiter's, and finishing it would withdraw that one's request.
+        const clash = error instanceof LoopwatchError && error.code === "key_reused";
+        if (!clash) own?.finish("failed", messageOf(error));
+        throw error;
+      }
+    },
+    { run: given },
+  );
 }
 
 function leavePending(signal: NodeJS.Signals | undefined): void {
   if (!signal || signal === "SIGINT") return;
-  say("The request stays pending. Ask again with the same --key to go on waiting.");
+  printMessage("The request stays pending. Ask again with the same --key to go on waiting.");
   process.exit(signalExitCode(signal));
 }
 
-type Asking = { run: Run; own: Run | null; request: Ask; flags: Flags; signal: AbortSignal };
+type AskContext = { run: Run; own: Run | null; request: Ask; flags: Flags; signal: AbortSignal };
 
-async function askAndWait({ run, own, request, flags, signal }: Asking): Promise<number> {
-  const answer = await run.ask(request, { signal, onPending: ({ url }) => say(`Waiting for a person: ${url}`) });
+async function askAndWait({ run, own, request, flags, signal }: AskContext): Promise<number> {
+  const answer = await run.ask(request, {
+    signal,
+    onPending: ({ url }) => printMessage(`Waiting for a person: ${url}`),
+  });
   own?.finish("by" in answer ? "succeeded" : "cancelled", `The request was ${answer.outcome}.`);
   return printAnswer(answer, flags.json);
 }
 
-async function askAndGo({ run, own, request, flags, signal }: Asking): Promise<number> {
+async function askWithoutWaiting({ run, own, request, flags, signal }: AskContext): Promise<number> {
   const filed = await run.request(request, { signal });
   own?.finish(filed ? "succeeded" : "cancelled", filed ? "Asked without waiting." : "The request was never filed.");
   if (!filed) return printAnswer({ outcome: signal.aborted ? "withdrawn" : "expired", request: null }, flags.json);
   console.log(flags.json ? JSON.stringify(filed) : filed.id);
-  say(`Asked: ${filed.url}`);
+  printMessage(`Asked: ${filed.url}`);
   return EXIT.ok;
 }

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { DEMO_MINUTES, playDemo } from "@/lib/demo/script/play";
+import { DEMO_MINUTES, playDemo } from "@/lib/demo/play";
 import { type Connection, findConnection, LoopwatchError } from "@/lib/sdk";
 import { type Call, refusalError, send } from "@/lib/sdk/transport";
-import { interruption } from "./interrupt";
-import { say } from "./output";
+import { interruption } from "./terminal/interrupt";
+import { printMessage } from "./terminal/output";
 
 export function registerDemo(program: Command): void {
   program
@@ -17,12 +17,14 @@ async function demo({ remove }: { remove?: boolean }): Promise<void> {
   const connection = findConnection();
   if (remove) {
     await callDemo(connection, { method: "DELETE" });
-    return say("The demo project is removed.");
+    return printMessage("The demo project is removed.");
   }
   const { token } = await callDemo<{ token: string }>(connection, { method: "POST", expect: "token" });
-  say(`Open ${connection.url} and answer an agent. They wait for up to ${DEMO_MINUTES} minutes; Ctrl-C ends them.`);
-  await playDemo({ url: connection.url, token, signal: interruption(), log: say });
-  say("The demo has ended. `loopwatch demo --remove` removes what is left of it.");
+  printMessage(
+    `Open ${connection.url} and answer an agent. They wait for up to ${DEMO_MINUTES} minutes; Ctrl-C ends them.`,
+  );
+  await playDemo({ url: connection.url, token, signal: interruption(), log: printMessage });
+  printMessage("The demo has ended. `loopwatch demo --remove` removes what is left of it.");
 }
 
 async function callDemo<T>(connection: Connection, call: Omit<Call, "path">): Promise<T> {

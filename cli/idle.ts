@@ -1,10 +1,10 @@
 import { Argument, type Command } from "commander";
-import { findConnection, type IdleReason } from "@/lib/sdk";
-import { existingRun, newRunKey } from "./choose-run";
-import { withClient } from "./client";
-import { runOption } from "./options";
-import { EXIT } from "./output";
-import { workplace } from "./workplace";
+import type { IdleReason } from "@/lib/sdk";
+import { existingRun, newRunKey } from "./client/choose-run";
+import { commandConnection, withClient } from "./client/connect";
+import { workplace } from "./machine/workplace";
+import { runOption } from "./terminal/options";
+import { EXIT } from "./terminal/output";
 
 /** Also the title of a run that has no other. */
 const REASONS: Record<IdleReason, string> = {
@@ -26,7 +26,7 @@ export function registerIdle(program: Command): void {
 }
 
 async function idle(reason: IdleReason, words: string[], flags: { run?: string }): Promise<void> {
-  findConnection();
+  commandConnection(flags.run);
   const given = existingRun(flags.run);
   await withClient(
     async (client) => {
@@ -35,6 +35,6 @@ async function idle(reason: IdleReason, words: string[], flags: { run?: string }
       run.report({ type: "run.idle", reason, message: words.join(" ") || undefined });
       return EXIT.ok;
     },
-    { refusalFails: true },
+    { run: given, refusalFails: true },
   );
 }

@@ -1,14 +1,15 @@
 import type { Command } from "commander";
-import { clip } from "@/lib/protocol/text";
 import type { Directive, Run } from "@/lib/sdk";
+import { clip } from "@/lib/text/format";
+import { maskSecrets } from "@/lib/text/secrets";
 import { runChild, showCommand } from "./child/start";
 import type { ProcessTree } from "./child/tree";
-import { childEnvironment, runToOwn } from "./choose-run";
-import { withClient } from "./client";
-import { interruption, whyEnded } from "./interrupt";
-import { parseText, runOption } from "./options";
-import { say } from "./output";
-import { workplace } from "./workplace";
+import { childEnvironment, runToOwn } from "./client/choose-run";
+import { withClient } from "./client/connect";
+import { workplace } from "./machine/workplace";
+import { interruption, whyEnded } from "./terminal/interrupt";
+import { parseText, runOption } from "./terminal/options";
+import { printMessage } from "./terminal/output";
 
 export function registerRun(program: Command): void {
   program
@@ -29,7 +30,7 @@ async function watch(command: string[], flags: { run?: string; title?: string; g
   const stop = new AbortController();
   const signal = AbortSignal.any([interruption(), stop.signal]);
   await withClient(async (client) => {
-    const title = flags.title ?? clip(shown, 120);
+    const title = flags.title ?? clip(maskSecrets(shown), 120);
     const run = client.run(key).start({ title, goal: flags.goal, harness: "loopwatch run", parent, ...workplace() });
     run.keepAlive();
     const ended = await runChild(command, {
@@ -37,10 +38,10 @@ async function watch(command: string[], flags: { run?: string; title?: string; g
       stdin: "inherit",
       output: "inherit",
       signal,
-      onStart: (tree) => run.onDirective((directive) => obey(directive, run, tree, stop)),
+      onStart: (tree) => run.onDirective((directive) => applyDirective(directive, run, tree, stop)),
     });
     const { exitCode, durationMs } = ended;
-    if (ended.kind === "not_started") say(ended.reason);
+    if (ended.kind === "not_started") printMessage(ended.reason);
     // Reported only now: an open call that lasts for hours would be taken for a tool that hangs.
     run.report({ type: "tool.finished", tool: "shell", input: { command: shown }, exitCode, durationMs });
     if (signal.aborted) run.finish("cancelled", whyEnded(signal));
@@ -50,15 +51,15 @@ async function watch(command: string[], flags: { run?: string; title?: string; g
   });
 }
 
-function obey({ id, kind, by }: Directive, run: Run, tree: ProcessTree, stop: AbortController): void {
+function applyDirective({ id, kind, by }: Directive, run: Run, tree: ProcessTree, stop: AbortController): void {
   if (kind === "stop") {
-    say(`Stopped by ${by}.`);
+    printMessage(`Stopped by ${by}.`);
     run.receipt(id);
     stop.abort();
   } else if ((kind === "pause" || kind === "resume") && process.platform !== "win32") {
     // A plain process has no steps to be held between, so it is frozen where it is.
     tree.signal(kind === "pause" ? "SIGSTOP" : "SIGCONT");
-    say(`${kind === "pause" ? "Paused" : "Resumed"} by ${by}.`);
+    printMessage(`${kind === "pause" ? "Paused" : "Resumed"} by ${by}.`);
     run.receipt(id);
   } else {
     const note = kind === "steer" ? "A watched process has no way to read a message." : `It cannot ${kind} here.`;

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
-import { within } from "@/lib/sdk/retry";
-import { withClient } from "./client";
-import { interruption } from "./interrupt";
-import { parseName, parseSeconds } from "./options";
-import { EXIT, say } from "./output";
-import { printAnswer } from "./print-answer";
+import { withTimeout } from "@/lib/sdk/retry";
+import { existingRun } from "./client/choose-run";
+import { withClient } from "./client/connect";
+import { interruption } from "./terminal/interrupt";
+import { parseName, parseSeconds } from "./terminal/options";
+import { EXIT, printMessage } from "./terminal/output";
+import { printAnswer } from "./terminal/print-answer";
 
 export function registerWait(program: Command): void {
   program
@@ -17,10 +18,13 @@ export function registerWait(program: Command): void {
 }
 
 async function wait(id: string, { timeout = Infinity, json }: { timeout?: number; json?: boolean }): Promise<void> {
-  await withClient(async (client) => {
-    const answer = await within(timeout * 1000, interruption(), (signal) => client.wait(id, { signal }));
-    if (answer) return printAnswer(answer, json);
-    say("No answer yet.");
-    return EXIT.unanswered;
-  });
+  await withClient(
+    async (client) => {
+      const answer = await withTimeout(timeout * 1000, interruption(), (signal) => client.wait(id, { signal }));
+      if (answer) return printAnswer(answer, json);
+      printMessage("No answer yet.");
+      return EXIT.unanswered;
+    },
+    { run: existingRun(undefined) },
+  );
 }

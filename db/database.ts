@@ -3,12 +3,26 @@ import type { PgDatabase, PgQueryResultHKT } from "drizzle-orm/pg-core";
 /** A pool or a transaction, on either database. */
 export type Db = PgDatabase<PgQueryResultHKT>;
 
-/** On Postgres each lane has connections of its own, so that a flood of events cannot hold up a decision. */
-export type Lane = "main" | "ingest" | "decisions";
+/**
+ * On Postgres each pool has connections of its own, so that a flood of events cannot hold up a decision. `ingest` is only
+ * for short statements that can be tried again: it soon gives up on a lock, and avoids reading a table whole.
+ */
+export type PoolName = "main" | "ingest" | "decisions";
+
+/**
+ * The ingest pool keeps the plans of its statements, which find their rows by key. A plan that was made while a table was
+ * small must not go on reading all of it. With `jit` on, a scan that has no alternative would seem worth compiling.
+ */
+export const KEPT_PLAN_SETTINGS = { enable_seqscan: "off", jit: "off" };
+
+/** How long a transaction waits for a lock at its first try. A longer wait goes on in the scheduler's queue. */
+export const FIRST_WAIT_MS = 250;
 
 export interface Database {
   kind: "embedded" | "postgres";
-  lanes: Record<Lane, Db>;
+  pools: Record<PoolName, Db>;
+  /** Postgres only: the ingest pool's connections have `FIRST_WAIT_MS` as their lock timeout. */
+  ingestHasLockTimeout?: boolean;
   /** Wakes other server processes. Only ever shortens a wait. */
   notify(message: string): Promise<void>;
   listen(onMessage: (message: string) => void): void;
@@ -19,19 +33,5 @@ export interface Database {
   close(): Promise<void>;
 }
 
-// Next gives instrumentation, routes and pages a copy of this module each.
-const shared = globalThis as { loopwatchDatabase?: Database };
-
-export function setDatabase(opened: Database): void {
-  shared.loopwatchDatabase = opened;
-}
-
-export function database(): Database {
-  if (!shared.loopwatchDatabase) throw Object.assign(new Error("The database is not open yet."), { code: "NOT_OPEN" });
-  return shared.loopwatchDatabase;
-}
-
-/** Inside a transaction use its `tx`: on the embedded database this would wait for that transaction for ever. */
-export function db(lane: Lane = "main"): Db {
-  return database().lanes[lane];
-}
+/** What a listener is given when it listens again after a break, in which it may have missed any message. */
+export const MESSAGES_LOST = "messages-lost";

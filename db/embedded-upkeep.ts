@@ -50,8 +50,19 @@ export function upkeep(client: PGlite): () => Promise<void> {
   };
 }
 
-export function startUpkeep(client: PGlite): () => void {
+/** Gives a function that stops it, and waits for a tick that is under way: closing the database under one is a crash. */
+export function startUpkeep(client: PGlite): () => Promise<void> {
   const tick = upkeep(client);
-  const timer = setInterval(() => tick().catch((error) => process.emitWarning(error)), TICK_MS).unref();
-  return () => clearInterval(timer);
+  let underWay: Promise<void> | undefined;
+  const timer = setInterval(() => {
+    underWay ??= tick()
+      .catch((error) => process.emitWarning(error))
+      .finally(() => {
+        underWay = undefined;
+      });
+  }, TICK_MS).unref();
+  return async () => {
+    clearInterval(timer);
+    await underWay;
+  };
 }

@@ -1,9 +1,12 @@
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { PGlite } from "@electric-sql/pglite";
 import { drizzle } from "drizzle-orm/pglite";
+import { syncPath } from "@/lib/system/sync";
 import type { Database } from "./database";
-import { startEngine, syncPath } from "./embedded-engine";
+import { startEngine } from "./embedded-engine";
+import { type Client, preparedClient } from "./embedded-prepared";
 import { startUpkeep } from "./embedded-upkeep";
 import { lockFolder } from "./folder-lock";
 
@@ -36,12 +39,11 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
 
   async function start() {
     const client = await startEngine(folder, () => {
-      stopUpkeep();
+      void stopUpkeep();
       if (!closed) recovering = recover();
     });
     const stopUpkeep = startUpkeep(client);
-    const only = drizzle({ client, casing: "snake_case" });
-    return { client, stopUpkeep, lanes: { main: only, ingest: only, decisions: only } };
+    return { client, prepared: preparedClient(client), stopUpkeep };
   }
 
   /** What Postgres's parent process does after a crash: start again, which replays the log. */
@@ -63,11 +65,18 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
   }
 
   let engine = await start();
+  // Drizzle calls only these two. They go to the engine of the moment, so that a `Db` outlives a recovery.
+  function poolOn(current: () => Client) {
+    const client: Client = {
+      query: (...args) => current().query(...args),
+      transaction: (work) => current().transaction(work),
+    };
+    return drizzle({ client: client as PGlite, casing: "snake_case" });
+  }
+  const main = poolOn(() => engine.client);
   return {
     kind: "embedded",
-    get lanes() {
-      return engine.lanes;
-    },
+    pools: { main, ingest: poolOn(() => engine.prepared), decisions: main },
     // The lock admits one process, so there is nobody else to wake.
     notify: async () => {},
     listen: () => {},
@@ -81,7 +90,7 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
     async close() {
       closed = true;
       await recovering;
-      engine.stopUpkeep();
+      await engine.stopUpkeep();
       if (!recovering) {
         // Queued behind any transaction that is under way.
         await engine.client.exec("checkpoint");

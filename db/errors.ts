@@ -11,8 +11,7 @@ export const isDeadlock = (error: unknown) => codesOf(error).some((code) => code
 export const isLockTimeout = (error: unknown) => codesOf(error).includes("55P03");
 
 // Postgres classes: 08 connection, 53 out of resources, 57 shut down or cancelled, 58 I/O. 25006 is a standby.
-const OUTAGE =
-  /^(08|53|57|58|25006$|40P01$|40001$|55P03$|E[A-Z_]{3,}$|CONNECT|QUEUE_TIMEOUT$|QUERY_TIMEOUT$|NOT_OPEN$)/;
+const OUTAGE = /^(08|53|57|58|25006$|40P01$|40001$|55P03$|E[A-Z_]{3,}$|CONNECT|QUEUE_TIMEOUT$|QUERY_TIMEOUT$)/;
 
 /** The database is away, full or busy: the same call may work in a moment. */
 export const isOutage = (error: unknown) =>
@@ -23,3 +22,6 @@ export function rootCause(error: unknown): Error {
   if (!(error instanceof Error)) return new Error(String(error));
   return "params" in error && error.cause ? rootCause(error.cause) : error;
 }
+
+/** A row was deleted while another transaction added one that refers to it. */
+export const isForeignKeyViolation = (error: unknown) => codesOf(error).includes("23503");

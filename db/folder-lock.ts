@@ -3,6 +3,7 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isWindows } from "@/lib/system/platform";
 
 /** macOS allows 104 bytes for a socket's path. */
 const MAX_SOCKET_PATH = 100;
@@ -66,7 +67,7 @@ const pipeOf = (folder: string) => `\\\\.\\pipe\\loopwatch-${createHash("sha256"
 
 export function isFolderLocked(folder: string): Promise<boolean> {
   const real = fs.realpathSync(folder);
-  if (process.platform === "win32") return isAlive(pipeOf(real));
+  if (isWindows()) return isAlive(pipeOf(real));
   return inLocks(real, async (locks) => (await Promise.all(socketsIn(locks).map(isAlive))).includes(true));
 }
 
@@ -77,7 +78,7 @@ export function isFolderLocked(folder: string): Promise<boolean> {
 export async function lockFolder(folder: string): Promise<Unlock> {
   const real = fs.realpathSync(folder);
   for (let tries = 1; ; tries++) {
-    const unlock = await (process.platform === "win32" ? listen(pipeOf(real)).catch(() => null) : inLocks(real, claim));
+    const unlock = await (isWindows() ? listen(pipeOf(real)).catch(() => null) : inLocks(real, claim));
     if (unlock) return unlock;
     if (tries === TRIES) {
       throw new Error(

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type postgres from "postgres";
+import { MESSAGES_LOST } from "./database";
 
 export const CHANNEL = "loopwatch";
 
@@ -35,7 +36,11 @@ export function startListener({ connect, send, onMessage, onDeaf }: Wiring) {
     const echo = async () => {
       if (!client) {
         client = connect();
-        await client.listen(CHANNEL, (message) => (message.startsWith("probe:") ? onProbe : onMessage)(message));
+        await client.listen(
+          CHANNEL,
+          (message) => (message.startsWith("probe:") ? onProbe : onMessage)(message),
+          () => hasHeard && onMessage(MESSAGES_LOST),
+        );
       }
       const heard = new Promise<"heard">((resolve) => {
         onProbe = (message) => message === probe && resolve("heard");

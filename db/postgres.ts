@@ -1,8 +1,9 @@
 import { drizzle } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
-import type { Database } from "./database";
+import { withPreparedStatements } from "@/lib/patches/postgres-js";
+import { type Database, FIRST_WAIT_MS, KEPT_PLAN_SETTINGS } from "./database";
 import { CHANNEL, startListener } from "./postgres-listener";
-import { preparing } from "./postgres-prepared";
+import { readPostgresUrl } from "./postgres-url";
 
 export interface PostgresOptions {
   /** Never through a pooler, which may not keep prepared statements. */
@@ -12,50 +13,74 @@ export interface PostgresOptions {
   onDeaf(): void;
 }
 
+type Settings = Record<string, string | number>;
+
+/** A plan that was kept from when a table was small, or made for another search, can be far slower. */
+const PLAN_EACH_CALL = { plan_cache_mode: "force_custom_plan" };
+
 /** Given several hosts, the driver would settle for a standby. */
 const needsPrimary = (url: string) =>
   /\/\/([^/?]*@)?[^/?@]*,[^/?@]*([/?]|$)/.test(url) && !url.includes("target_session_attrs=");
 
-/** A pooler greets its client with a process id of its own making. */
-async function isDirect(client: postgres.Sql): Promise<boolean> {
+/** How Postgres ("no pg_hba.conf entry … no encryption"), PgBouncer and hosted services refuse a plain connection. */
+const WANTS_TLS = /pg_hba\.conf|\b(?:SSL|TLS)\b|encrypt|insecure/i;
+
+/** Whether a pooler stands in between. A pooler gives its client a made-up process id, not the backend's. */
+async function probe(client: postgres.Sql): Promise<"direct" | "pooled" | "wants_tls"> {
   try {
     const result = await client`select pg_backend_pid() as pid`;
-    return result[0]?.pid === result.state.pid;
-  } catch {
-    // The first real query reports the fault. Should that work after all, what suits a pooler works anywhere.
-    return false;
+    return result[0]?.pid === result.state.pid ? "direct" : "pooled";
+  } catch (error) {
+    if (error instanceof Error && WANTS_TLS.test(error.message)) return "wants_tls";
+    // The settings for a pooler are safe on any connection, and the first real query will report the fault.
+    return "pooled";
   } finally {
     await client.end({ timeout: 0 });
   }
 }
 
-export async function openPostgres(url: string, options: PostgresOptions): Promise<Database> {
-  const pool = (max: number, direct: boolean, prepare = false) =>
+export async function openPostgres(given: string, options: PostgresOptions): Promise<Database> {
+  const { url, pooled, choosesTls } = readPostgresUrl(given);
+  let triesTls = false;
+  const pool = (max: number, direct: boolean, preparedWith?: Settings) =>
     postgres(url, {
       max,
-      prepare,
+      prepare: preparedWith !== undefined,
       // PgBouncer can hand a connection on between pipelined queries, and their answers then never come.
       ...(!direct && { max_pipeline: 1 }),
       ...(needsPrimary(url) && { target_session_attrs: "primary" }),
+      ...(triesTls && { ssl: "prefer" as const }),
       connect_timeout: 3,
       queue_timeout: 10,
       idle_timeout: 60,
       // The default backs off for up to 20 s, long after a restarted database is back.
       backoff: () => 0.25,
       onnotice: () => {},
-      // A plan that was kept from when a table was small, or made for another search, can be far slower.
-      connection: { application_name: "loopwatch", ...(prepare && { plan_cache_mode: "force_custom_plan" }) },
+      connection: { application_name: "loopwatch", ...preparedWith },
     });
-  const direct = await isDirect(pool(1, false));
-  const quick = (max: number) => (direct && options.prepare ? preparing(pool(max, direct, true)) : pool(max, direct));
-  // Not ingest: that plan mode would also plan the check of a foreign key anew for each row.
-  const pools = { main: quick(6), ingest: pool(4, direct), decisions: quick(3) };
-  const lane = (client: postgres.Sql) => drizzle({ client, casing: "snake_case" });
+  let found = await probe(pool(1, false));
+  triesTls = found === "wants_tls" && !choosesTls;
+  if (triesTls) found = await probe(pool(1, false));
+  const direct = found === "direct" && !pooled;
+  const prepares = direct && options.prepare;
+  const preparedPool = (max: number, settings: Settings) =>
+    prepares ? withPreparedStatements(pool(max, direct, settings)) : pool(max, direct);
+  const pools = {
+    main: preparedPool(6, PLAN_EACH_CALL),
+    ingest: preparedPool(4, { ...KEPT_PLAN_SETTINGS, lock_timeout: FIRST_WAIT_MS }),
+    decisions: preparedPool(3, PLAN_EACH_CALL),
+  };
+  const withDrizzle = (client: postgres.Sql) => drizzle({ client, casing: "snake_case" });
   const send = (message: string) => pools.main.notify(CHANNEL, message);
   let listener: ReturnType<typeof startListener> | undefined;
   return {
     kind: "postgres",
-    lanes: { main: lane(pools.main), ingest: lane(pools.ingest), decisions: lane(pools.decisions) },
+    pools: {
+      main: withDrizzle(pools.main),
+      ingest: withDrizzle(pools.ingest),
+      decisions: withDrizzle(pools.decisions),
+    },
+    ingestHasLockTimeout: prepares,
     async notify(message) {
       if (options.notify && !listener?.isHopeless()) await send(message);
     },

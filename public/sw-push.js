@@ -22,9 +22,19 @@ function pageOf(link) {
   return page.href;
 }
 
+/** iOS shows a second notification with the same tag, where others replace the first. */
+async function closeTagged(tag) {
+  try {
+    for (const shown of await self.registration.getNotifications({ tag })) if (shown.tag === tag) shown.close();
+  } catch {
+    // The new one must be shown all the same.
+  }
+}
+
 /** Every push shows a notification, even with the app open: Safari withdraws permission otherwise. */
 async function showPush(payload) {
   const { title, body, navigate, tag, data, app_badge: waiting } = noticeIn(payload);
+  if (tag) await closeTagged(tag);
   await self.registration.showNotification(title, {
     body,
     tag,

@@ -56,7 +56,8 @@ const load = async (event) => (await event.preloadResponse) ?? fetch(event.reque
 
 async function openPage(event) {
   const reply = await unlessUnreachable(load(event)).catch(() => null);
-  return reply && !SERVER_AWAY.includes(reply.status) ? reply : offlinePage();
+  // Where other browsers reject a preload that failed, Firefox gives a response of the type `error`.
+  return reply && reply.type !== "error" && !SERVER_AWAY.includes(reply.status) ? reply : offlinePage();
 }
 
 self.addEventListener("install", () => self.skipWaiting());

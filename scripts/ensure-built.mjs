@@ -76,6 +76,7 @@ if (major < 20 || (major === 20 && minor < 19)) {
 }
 
 if (!isInstalled()) install();
+if (process.argv.includes("--packages")) process.exit(0);
 fs.mkdirSync("dist", { recursive: true });
 await whenChanged("dist/client.stamp", [...SHARED, "cli", "db"], async () => {
   await (await import("./build/client.mjs")).buildClient();

@@ -1,121 +1,199 @@
-import { Coffee } from "lucide-react";
 import { cookies } from "next/headers";
-import type { ReactNode } from "react";
 import { AwaySwitch } from "@/components/now/away";
+import { MineOrAll } from "@/components/now/mine-or-all";
 import { ProjectPicker } from "@/components/now/project-picker";
 import { RememberVisit } from "@/components/now/remember-visit";
 import { RequestCard } from "@/components/now/request-card";
-import { SilentHostCard, TroubleCard } from "@/components/now/trouble-card";
+import { RowSection } from "@/components/now/row-section";
+import { SameActionCard } from "@/components/now/same-action-card";
+import { SetupChecklist } from "@/components/now/setup-checklist";
+import { SilentHostRow } from "@/components/now/silent-host-row";
+import { TotalsLine } from "@/components/now/totals-line";
 import { Welcome } from "@/components/now/welcome";
 import { RequestRow } from "@/components/request/request-row";
 import { RunRow } from "@/components/run/run-row";
 import { LapseCard } from "@/components/schedules/lapse-card";
 import { KeepForOffline } from "@/components/shell/installed";
 import { ButtonLink } from "@/components/ui/button";
-import { CardList } from "@/components/ui/card";
-import { EmptyState } from "@/components/ui/empty-state";
+import { RefreshAfter } from "@/components/ui/clock";
+import { Disclosure } from "@/components/ui/disclosure";
 import { PageHeader } from "@/components/ui/page-header";
 import { Panes } from "@/components/ui/panes";
 import { Section } from "@/components/ui/section";
 import { WriteButton } from "@/components/ui/write-button";
-import { requirePerson } from "@/lib/access/require-person";
+import type { CardOfRequests } from "@/lib/present/request-cards";
+import { isOutOfQuota } from "@/lib/present/run";
+import { param, type SearchParams } from "@/lib/present/timeline-query";
+import { type FlaggedRun, headline, rowsInSight } from "@/lib/present/triage";
 import { hasRole } from "@/lib/protocol/access";
-import { param, type SearchParams } from "@/lib/protocol/present/timeline-query";
-import { headline, type Trouble } from "@/lib/protocol/present/triage";
-import { readNow } from "@/lib/screens/now";
+import type { Run } from "@/lib/protocol/runs";
+import { mayActIn } from "@/lib/server/context/project-roles";
+import { requirePerson } from "@/lib/server/http/page-context";
+import { projectChoices } from "@/lib/server/projects/list";
+import { readChecklist } from "@/lib/server/screens/checklist";
+import { readNow } from "@/lib/server/screens/now";
+import { LINGER_MS } from "@/lib/server/screens/request-queue";
+import { plural } from "@/lib/text/format";
 
 const VISIT_COOKIE = "loopwatch.visited";
 
-const cardsUnder = (title: string, cards: ReactNode[]) => cards.length > 0 && <Section title={title}>{cards}</Section>;
-
-const rowsUnder = (title: string, rows: ReactNode[], aside?: ReactNode) =>
-  rows.length > 0 && (
-    <Section title={title} aside={aside}>
-      <CardList>{rows}</CardList>
-    </Section>
-  );
+const NON_BLOCKING_IN_SIGHT = 2;
+const RESTING_IN_SIGHT = 5;
 
 export default async function NowPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
-  const person = await requirePerson();
+  const ctx = await requirePerson();
+  const person = ctx.caller;
   const lastVisit = Math.max(0, Number((await cookies()).get(VISIT_COOKIE)?.value)) || undefined;
-  const screen = await readNow(person, { project: param((await searchParams).project), lastVisit });
-  const { now, sorted, cards, finished, projects, pendingCount, hosts, lapses } = screen;
-  const canAct = hasRole(person.role, "reviewer");
-  const away = hosts.length > 0 && <AwaySwitch hosts={hosts} canAct={canAct} />;
+  const given = await searchParams;
+  const pages = /^\d{1,3}$/.test(param(given.pages) ?? "") ? Number(given.pages) : undefined;
+  const screen = await readNow(ctx, { project: param(given.project), lastVisit, pages });
+  const { now, sorted, cards, totals, projects, pendingCount, hosts, otherHosts, shows, lapses } = screen;
+  const checklist = await readChecklist(ctx);
+  const switchable = hosts.filter((host) => mayActIn(person, host.project));
+  const canSwitch = switchable.length > 0 || hosts.length === 0;
+  const above = (
+    <div className="flex flex-wrap items-center gap-x-2">
+      <div className="min-w-16 flex-1 basis-0">
+        {!screen.isEmpty && <ProjectPicker projects={projects} current={screen.project} />}
+      </div>
+      {hosts.length + otherHosts.length > 0 && (
+        <AwaySwitch hosts={canSwitch ? switchable : hosts} others={otherHosts} canAct={canSwitch} />
+      )}
+    </div>
+  );
   if (screen.isEmpty) {
     return (
       <>
-        <PageHeader title="No agent has reported yet" description="Runs appear here as soon as one does." />
-        {away}
-        <Welcome viewerRole={person.role} project={projects.find((name) => name === "default") ?? projects[0]} />
+        <PageHeader
+          title="No agent has reported yet"
+          description="Runs appear here as soon as one does."
+          above={above}
+        />
+        <Welcome viewerRole={person.role} project={(await projectChoices(ctx))[0]} checklist={checklist} />
       </>
     );
   }
 
-  const troubleCard = (trouble: Trouble) => (
-    <TroubleCard
-      key={trouble.run.id}
-      trouble={trouble}
-      directive={screen.directives.get(trouble.run.id)}
-      live={!screen.unreachable.has(trouble.run.id)}
-      canAct={canAct}
-      now={now}
+  const card = (all: CardOfRequests) =>
+    all.length > 1 ? (
+      <SameActionCard key={all[0].request.id} all={all} now={now} />
+    ) : (
+      <RequestCard key={all[0].request.id} asked={all[0]} now={now} />
+    );
+  // A budget's request blocks no one run, but all of them wait for it.
+  const blocking = cards.filter(([{ request }]) => request.blocking || request.hold);
+  const isForReader = shows !== "all" && blocking.some(([{ request }]) => mayActIn(person, request.project));
+  const nonBlocking = cards.filter((one) => !blocking.includes(one));
+  const folded = nonBlocking.slice(NON_BLOCKING_IN_SIGHT);
+  const { leftOut, morePages, project } = screen;
+  const moreHref = `/?${new URLSearchParams({ ...(project && { project }), pages: `${morePages}` })}`;
+
+  const row = (run: Run) => <RunRow key={run.id} run={run} now={now} readerId={person.id} />;
+  const flaggedRow = ({ root, run, others }: FlaggedRun) => (
+    <RunRow
+      key={run.id}
+      {...{ root, run, now }}
+      readerId={person.id}
+      note={others > 0 && `and ${plural(others, "related run")}`}
+      queued={screen.queued.get(run.id)}
     />
   );
   const stuck = [
-    ...sorted.silentHosts.map((silent) => <SilentHostCard key={silent.host} {...silent} now={now} />),
-    ...sorted.stuck.map(troubleCard),
+    ...sorted.silentHosts.map((silent) => (
+      <SilentHostRow key={silent.host} {...silent} now={now} readerId={person.id} />
+    )),
+    ...sorted.stuck.map(flaggedRow),
   ];
-  const unseen = pendingCount - cards.filter(({ request }) => request.status === "pending").length;
-  const calm = cards.length + stuck.length + sorted.stopped.length + screen.undelivered.length + lapses.length === 0;
-  const fresh = finished.filter(({ finishedAt }) => lastVisit && Date.parse(finishedAt ?? "") > lastVisit).length;
+  const undelivered = screen.undelivered.map((request) => <RequestRow key={request.id} request={request} now={now} />);
+  const working = sorted.working.map(({ run, children }) => (
+    <RunRow
+      key={run.id}
+      run={run}
+      now={now}
+      readerId={person.id}
+      note={children > 0 && plural(children, "child run")}
+    />
+  ));
+  const { stopped, sentBack, ready, askedOthers } = sorted;
+  const outOfQuota = sorted.resting.filter(isOutOfQuota);
+  const resting = sorted.resting.filter((run) => !isOutOfQuota(run));
+  const paused = stopped.filter(({ run }) => run.state === "paused");
+  const asking = stopped.filter(({ run }) => run.state !== "paused");
+  const [
+    stuckRows,
+    sentBackRows,
+    readyRows,
+    askingRows,
+    pausedRows,
+    undeliveredRows,
+    askedOthersRows,
+    workingRows,
+    quotaRows,
+    restingRows,
+  ] = rowsInSight([
+    ...[stuck, sentBack, ready, asking, paused, undelivered, askedOthers, working, outOfQuota].map(
+      ({ length }) => length,
+    ),
+    Math.min(resting.length, RESTING_IN_SIGHT),
+  ]);
+  const fresh = resting.filter(({ finishedAt }) => lastVisit && Date.parse(finishedAt ?? "") > lastVisit).length;
 
   const main = (
     <>
-      {away}
-      {calm && (
-        <EmptyState icon={Coffee} title="No request is waiting and no run is stuck">
-          {sorted.working.length === 0 && "No agent is working just now."}
-        </EmptyState>
+      {blocking.length > 0 && (
+        <Section title={isForReader ? "Needs you" : "Needs a decision"}>{blocking.map(card)}</Section>
       )}
-      {cardsUnder(
-        "Needs you",
-        cards.map((card) => <RequestCard key={card.request.id} {...card} canDecide={canAct} now={now} />),
+      <RowSection title="Stuck" rows={stuck} inSight={stuckRows} />
+      <RowSection title="Needs a reply" rows={asking.map(flaggedRow)} inSight={askingRows} />
+      <RowSection title="Paused" rows={paused.map(flaggedRow)} inSight={pausedRows} />
+      {nonBlocking.length > 0 && (
+        <Section title="Asked, without waiting">
+          {nonBlocking.slice(0, NON_BLOCKING_IN_SIGHT).map(card)}
+          {folded.length > 0 && (
+            <Disclosure label={plural(folded.flat().length, "more request")}>{folded.map(card)}</Disclosure>
+          )}
+        </Section>
       )}
-      {unseen > 0 && <p className="mt-3 text-muted text-sm">{unseen} more will appear as you decide these.</p>}
-      {rowsUnder(
-        "Decided, but the agent does not have it",
-        screen.undelivered.map((request) => <RequestRow key={request.id} request={request} now={now} />),
+      {leftOut > 0 && (
+        <div className="mt-3 flex min-h-11 items-center justify-between gap-3 px-0.5 text-muted text-sm">
+          {plural(leftOut, "further request")} {leftOut === 1 ? "is" : "are"} waiting.
+          {morePages && (
+            <ButtonLink href={moreHref} scroll={false} replace className="shrink-0 text-ink">
+              Show more
+            </ButtonLink>
+          )}
+        </div>
       )}
-      {cardsUnder("Stuck", stuck)}
-      {cardsUnder("Stopped, waiting for a word", sorted.stopped.map(troubleCard))}
-      {cardsUnder(
-        "Schedules",
-        lapses.map((lapse) => <LapseCard key={lapse.id} lapse={lapse} mayDismiss={canAct} />),
+      <RowSection title="Decided, but the agent does not have it" rows={undelivered} inSight={undeliveredRows} />
+      <RowSection title="Ready for review" rows={ready.map(row)} inSight={readyRows} />
+      <RowSection title="Sent back" rows={sentBack.map(row)} inSight={sentBackRows} />
+      {lapses.length > 0 && (
+        <Section title="Schedules">
+          {lapses.map((lapse) => (
+            <LapseCard key={lapse.id} lapse={lapse} mayDismiss={mayActIn(person, lapse.project)} />
+          ))}
+        </Section>
       )}
     </>
   );
   const side = (
     <>
-      {rowsUnder(
-        "Working",
-        sorted.working.map(({ run, children }) => <RunRow key={run.id} run={run} family={children} now={now} />),
-      )}
-      {rowsUnder(
-        "Idle",
-        sorted.idle.map((run) => <RunRow key={run.id} run={run} now={now} />),
-      )}
-      {rowsUnder(
-        "Finished",
-        finished.map((run) => <RunRow key={run.id} run={run} now={now} />),
-        fresh > 0 && `${fresh} since your last visit`,
-      )}
+      <RowSection title="Waiting for someone else" rows={askedOthers.map(flaggedRow)} inSight={askedOthersRows} />
+      <RowSection title="Working" rows={working} inSight={workingRows} />
+      <RowSection title="Waiting for quota" rows={outOfQuota.map(row)} inSight={quotaRows} />
+      <RowSection
+        title="Finished or idle"
+        rows={resting.map(row)}
+        inSight={restingRows}
+        aside={fresh > 0 && `${fresh} since your last visit`}
+      />
       {screen.capped && (
         <ButtonLink href="/history" className="mt-4 w-full">
           More runs than fit here: see History
         </ButtonLink>
       )}
-      {screen.hasDemo && canAct && (
+      {checklist && <SetupChecklist checklist={checklist} />}
+      {screen.hasRemovableDemo && (
         <div className="mt-4 flex items-center justify-between gap-3 px-0.5 text-muted text-sm">
           The project “demo” is scripted.
           <WriteButton label="Remove demo" method="DELETE" path="/api/v1/demo" />
@@ -126,10 +204,18 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
   return (
     <>
       <PageHeader
-        title={headline(pendingCount, sorted, lapses.length)}
-        above={<ProjectPicker projects={projects} current={screen.project} />}
+        title={headline({ ...screen.counts, pending: pendingCount, ready: screen.readyCount, lapses: lapses.length })}
+        description={totals && <TotalsLine {...totals} isOwner={hasRole(person.role, "owner")} />}
+        above={above}
+        action={shows && <MineOrAll current={shows} />}
       />
       <Panes main={main} side={side} />
+      {cards
+        .flat()
+        .map(
+          ({ request: { id, closedAt } }) =>
+            closedAt && <RefreshAfter key={id} ms={LINGER_MS} at={closedAt} now={now} />,
+        )}
       <RememberVisit cookie={VISIT_COOKIE} now={now} />
       <KeepForOffline renderedAt={now} />
     </>

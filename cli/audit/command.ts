@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { plural } from "@/lib/protocol/text";
-import { EXIT, say } from "../output";
+import { plural } from "@/lib/text/format";
+import { EXIT, printMessage } from "../terminal/output";
 import { readLines } from "./read-lines";
 import { type Pins, verifyExport } from "./verify";
 
@@ -12,7 +12,7 @@ function parseHex(value: string): string {
 async function verify(file: string, pins: Pins): Promise<number> {
   const result = await verifyExport(readLines(file), pins).catch((error: NodeJS.ErrnoException) => {
     if (!error.syscall) throw error;
-    say(`Cannot read ${file} (${error.code}). Give a file saved from /api/v1/audit/export.`);
+    printMessage(`Cannot read ${file} (${error.code}). Give a file saved from /api/v1/audit/export.`);
     return null;
   });
   if (!result) return EXIT.usage;
@@ -20,11 +20,12 @@ async function verify(file: string, pins: Pins): Promise<number> {
     console.log(`Not intact. ${result.why}`);
     return EXIT.failed;
   }
-  const { head, erased } = result;
+  const { head, erased, abridged } = result;
   console.log(`Intact: ${plural(head.entries, "entry", "entries")}, signed at ${head.at}.`);
   if (erased > 0) console.log(`The details of ${erased} went with deleted runs, as the log records.`);
+  if (abridged) console.log("It leaves out what its reader may not see. An owner's export has the whole log.");
   console.log(`Head: ${head.hash}\nKey:  ${head.publicKey}`);
-  if (!pins.key) say("Anyone can sign a log of their own. Add --key with your server's key to rule that out.");
+  if (!pins.key) printMessage("Anyone can sign a log of their own. Add --key with your server's key to rule that out.");
   return EXIT.ok;
 }
 

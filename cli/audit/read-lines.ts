@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import { type ExportedEntry, exportedEntry, exportedHead, type Head } from "@/lib/protocol/audit-export";
-import { isObject } from "@/lib/protocol/json";
+import { decodeStream } from "@/lib/text/decode";
+import { isObject } from "@/lib/values/json";
 
 export type Line =
   | { kind: "entry"; entry: ExportedEntry }
@@ -26,22 +27,10 @@ function readLine(text: string): Line {
   return data && hidesNothing ? { kind: "entry", entry: data } : { kind: "bad_entry" };
 }
 
-const UTF16_BY_BOM: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
-
-/** Windows PowerShell's `>` saves UTF-16. */
-async function* readText(file: string): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
-  for await (const chunk of fs.createReadStream(file)) {
-    decoder ??= new TextDecoder(UTF16_BY_BOM[chunk.toString("hex", 0, 2)] ?? "utf-8");
-    yield decoder.decode(chunk, { stream: true });
-  }
-  yield decoder?.decode() ?? "";
-}
-
 /** The lines of an export, one at a time. A BOM, the kind of line end and blank lines change nothing. */
 export async function* readLines(file: string): AsyncGenerator<Line> {
   let unfinished = "";
-  for await (const chunk of readText(file)) {
+  for await (const chunk of decodeStream(fs.createReadStream(file))) {
     const texts = chunk.split(/[\r\n]/);
     texts[0] = unfinished + texts[0];
     unfinished = texts.pop() ?? "";

@@ -1,6 +1,7 @@
-import { entryHash, GENESIS, sha256 } from "@/lib/protocol/audit-chain";
-import { ERASING_ACTIONS, type ExportedEntry, type Head, isSigned } from "@/lib/protocol/audit-export";
-import { isObject } from "@/lib/protocol/json";
+import { entryHash, GENESIS } from "@/lib/protocol/audit-chain";
+import { ABRIDGED_ACTION, ERASING_ACTIONS, type ExportedEntry, type Head, isSigned } from "@/lib/protocol/audit-export";
+import { sha256 } from "@/lib/text/hash";
+import { isObject } from "@/lib/values/json";
 import type { Line } from "./read-lines";
 
 export interface Pins {
@@ -10,7 +11,8 @@ export interface Pins {
   includes?: string;
 }
 
-export type Verified = { kind: "intact"; head: Head; erased: number } | { kind: "broken"; why: string };
+export type Verified =
+  { kind: "intact"; head: Head; erased: number; abridged: boolean } | { kind: "broken"; why: string };
 
 /** The part of the chain that has held so far. */
 interface Chain {
@@ -30,14 +32,14 @@ async function whyAbsent(seq: number, rest: AsyncIterable<Line>): Promise<string
 }
 
 /** Reads on, to tell a damaged first entry from some other file, such as a saved error reply. */
-async function whyNoStart(rest: AsyncIterable<Line>): Promise<string> {
+async function whyNoFirstEntry(rest: AsyncIterable<Line>): Promise<string> {
   for await (const { kind } of rest) {
     if (kind === "entry" || kind === "head") return "Entry 1 was changed: it does not have the form of one.";
   }
   return "No line is an entry, and the signed head is missing. Give the export as it was downloaded, one entry a line.";
 }
 
-async function faultOf(entry: ExportedEntry, chain: Chain, rest: AsyncIterable<Line>): Promise<string | null> {
+async function entryError(entry: ExportedEntry, chain: Chain, rest: AsyncIterable<Line>): Promise<string | null> {
   const seq = chain.entries + 1;
   if (entryHash(entry) !== entry.hash) return `Entry ${seq} was changed: it does not match its hash.`;
   if (entry.seq < seq) return `Entry ${entry.seq} was moved or repeated: it comes again after entry ${seq - 1}.`;
@@ -60,7 +62,7 @@ function extend(chain: Chain, { seq, hash, action, detail = null }: ExportedEntr
   for (const erased of detail.erased) if (chain.bare.delete(erased)) chain.erased++;
 }
 
-async function faultOfHead(head: Head, chain: Chain, rest: AsyncGenerator<Line>): Promise<string | null> {
+async function headError(head: Head, chain: Chain, rest: AsyncGenerator<Line>): Promise<string | null> {
   if (!isSigned(head)) return "The head was changed: its signature does not match.";
   const { entries, hash, bare } = chain;
   if (!(await rest.next()).done)
@@ -81,25 +83,27 @@ async function faultOfHead(head: Head, chain: Chain, rest: AsyncGenerator<Line>)
 /** Checks an export from its first line on, and names the first fault. */
 export async function verifyExport(lines: AsyncGenerator<Line>, pins: Pins): Promise<Verified> {
   const chain: Chain = { entries: 0, hash: GENESIS, bare: new Set(), erased: 0 };
+  let abridged = false;
   let included = pins.includes === undefined;
   for await (const line of lines) {
     if (line.kind === "entry") {
-      const fault = await faultOf(line.entry, chain, lines);
+      const fault = await entryError(line.entry, chain, lines);
       if (fault) return broken(fault);
       extend(chain, line.entry);
+      abridged ||= line.entry.action === ABRIDGED_ACTION;
       included ||= line.entry.hash === pins.includes;
     } else if (line.kind === "head") {
       const { head } = line;
-      const fault = await faultOfHead(head, chain, lines);
+      const fault = await headError(head, chain, lines);
       if (fault) return broken(fault);
       if (pins.key && pins.key !== head.publicKey)
         return broken(`The head is signed by another key: ${head.publicKey}.`);
       if (!included) return broken(`No entry has the hash ${pins.includes}: the log was rewritten, or ends before it.`);
-      return { kind: "intact", head, erased: chain.erased };
+      return { kind: "intact", head, erased: chain.erased, abridged };
     } else if (line.kind === "bad_head") {
       return broken("The head was changed: it does not have the form of one.");
     } else if (chain.entries === 0) {
-      return broken(await whyNoStart(lines));
+      return broken(await whyNoFirstEntry(lines));
     } else if (line.kind === "bad_entry" || !(await lines.next()).done) {
       return broken(`Entry ${chain.entries + 1} was changed: it does not have the form of one.`);
     }

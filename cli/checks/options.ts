@@ -1,30 +1,20 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { parseName, parseSeconds, parseText, repeated } from "@/cli/options";
-import { compileCountPattern } from "@/lib/checks/count-pattern";
+import { addCommand, suggestedCheckFor } from "@/cli/saved-checks/suggest";
+import { parseName, parseSeconds, parseText, repeated } from "@/cli/terminal/options";
+import { printMessage } from "@/cli/terminal/output";
+import { compileCountPattern } from "@/lib/core/checks/count-pattern";
 import { LoopwatchError } from "@/lib/sdk";
 import { messageOf } from "@/lib/sdk/errors";
+import { type Check, type CheckPlan, IN_SAVED_CHECK, savedPlan } from "./plan";
 
-type Named = { name: string; value: string };
+export type Named = { name: string; value: string };
 
 export interface CheckFlags {
-  check: Named[];
+  check?: Named[];
   count?: Named[];
   junit?: string[];
   checkTimeout?: number;
   allowEmpty?: boolean;
-}
-
-export interface Check {
-  name: string;
-  command: string;
-  pattern: RegExp | undefined;
-}
-
-export interface CheckPlan {
-  checks: Check[];
-  junit: string[];
-  timeoutSeconds: number | undefined;
-  allowEmpty: boolean;
 }
 
 const named = (example: string) => (text: string) => {
@@ -34,14 +24,20 @@ const named = (example: string) => (text: string) => {
   return { name: parseName(text.slice(0, at).trim()), value };
 };
 
+export const parseCheck = named('tests="npm test"');
+
 export function withCheckOptions(command: Command): Command {
   return command
-    .requiredOption(
+    .option(
       "--check <name=command>",
-      "a check, run in a shell (repeatable)",
-      repeated(named('tests="npm test"')),
+      "a check, run in a shell (repeatable; default: the saved checks)",
+      repeated(parseCheck),
     )
-    .option("--junit <file>", "a JUnit report that a check writes (repeatable)", repeated(parseText))
+    .option(
+      "--junit <file>",
+      "a JUnit report that a check writes, or a folder or glob of them (repeatable)",
+      repeated(parseText),
+    )
     .option(
       "--count <name=pattern>",
       "a regular expression whose group captures that check's number of failures",
@@ -51,19 +47,51 @@ export function withCheckOptions(command: Command): Command {
     .option("--allow-empty", "count it as a pass when a test runner ran no tests");
 }
 
+function savedOrRefuse(): Pick<CheckPlan, "checks" | "saved"> {
+  if (process.env[IN_SAVED_CHECK])
+    throw new LoopwatchError("usage", "A saved check cannot run the saved checks. Give this command a --check.");
+  const plan = savedPlan(".");
+  if (plan) return plan;
+  const example = suggestedCheckFor(".") ?? { name: "tests", command: "COMMAND" };
+  throw new LoopwatchError(
+    "usage",
+    `There are no checks. Give --check NAME=COMMAND, or save one: ${addCommand(example)}`,
+  );
+}
+
+/** Checks that were given do not need the saved ones, so a damaged file is only worth a warning. */
+function savedIfReadable(): Check[] {
+  try {
+    return savedPlan(".")?.checks ?? [];
+  } catch (error) {
+    if (!(error instanceof LoopwatchError)) throw error;
+    printMessage(`${error.message} The checks that were given run all the same.`);
+    return [];
+  }
+}
+
+/** Under a saved check's name, another command's pass would take the place of that check's failure. */
+function apartFromSaved(checks: Check[]): Check[] {
+  const saved = savedIfReadable();
+  const isRival = ({ name, command }: Check) => saved.some((one) => one.name === name && one.command !== command);
+  return checks.map((one) => (isRival(one) ? { ...one, name: `${one.name} (another command)` } : one));
+}
+
 export function planChecks({ check, count = [], junit = [], checkTimeout, allowEmpty = false }: CheckFlags): CheckPlan {
-  const names = check.map(({ name }) => name);
+  const given = check?.map(({ name, value }): Check => ({ name, command: value }));
+  const { checks: chosen, saved } = given ? { checks: given, saved: undefined } : savedOrRefuse();
+  const names = chosen.map(({ name }) => name);
   const twice = names.find((name, index) => names.indexOf(name) !== index);
   if (twice) throw new LoopwatchError("usage", `Two checks are named "${twice}". Give each its own name.`);
   const stray = count.find(({ name }) => !names.includes(name));
   if (stray) throw new LoopwatchError("usage", `--count names "${stray.name}", but there is no such --check.`);
-  const checks = check.map(({ name, value }) => {
-    const source = count.findLast((one) => one.name === name)?.value;
+  const checks = chosen.map((one) => {
+    const source = count.findLast(({ name }) => name === one.name)?.value;
     try {
-      return { name, command: value, pattern: source === undefined ? undefined : compileCountPattern(source) };
+      return { ...one, pattern: source === undefined ? undefined : compileCountPattern(source) };
     } catch (cause) {
-      throw new LoopwatchError("usage", `--count ${name}: ${messageOf(cause)}`, { cause });
+      throw new LoopwatchError("usage", `--count ${one.name}: ${messageOf(cause)}`, { cause });
     }
   });
-  return { checks, junit, timeoutSeconds: checkTimeout, allowEmpty };
+  return { checks: given ? apartFromSaved(checks) : checks, saved, junit, timeoutSeconds: checkTimeout, allowEmpty };
 }

@@ -30,7 +30,7 @@ function fromPs(): Process[] {
 
 /** A child and all that it started. A process group alone would miss the tools that agents start in groups of their own. */
 export class ProcessTree {
-  /** Remembered between looks, because a process whose parent has ended no longer shows where it came from. */
+  /** Kept between scans, because a process whose parent has ended gets another parent. */
   #members: Set<number>;
 
   constructor(private readonly root: number) {
@@ -88,7 +88,7 @@ export class ProcessTree {
 
   #endOnWindows(): void {
     try {
-      execFileSync("taskkill", ["/pid", String(this.root), "/t", "/f"], { stdio: "ignore" });
+      execFileSync("taskkill", ["/pid", String(this.root), "/t", "/f"], { stdio: "ignore", windowsHide: true });
     } catch {
       // It has already ended.
     }

@@ -1,16 +1,18 @@
 import { randomUUID } from "node:crypto";
 import type { Command } from "commander";
-import { existingRun, newRunKey } from "@/cli/choose-run";
-import { withClient } from "@/cli/client";
-import { runOption } from "@/cli/options";
-import { EXIT, say } from "@/cli/output";
-import { plural } from "@/lib/protocol/text";
-import { findConnection, LoopwatchError, type LoopwatchEvent, type Notice } from "@/lib/sdk";
+import { existingRun, newRunKey } from "@/cli/client/choose-run";
+import { commandConnection, withClient } from "@/cli/client/connect";
+import { runOption } from "@/cli/terminal/options";
+import { EXIT, printMessage } from "@/cli/terminal/output";
+import { LoopwatchError, type LoopwatchEvent, type Notice } from "@/lib/sdk";
+import { flushMs } from "@/lib/sdk/config";
+import { plural } from "@/lib/text/format";
+import { isObject } from "@/lib/values/json";
 import { readEvents } from "./read-events";
 
 const EXAMPLE = `echo '{"run":"first","type":"message","text":"Hello"}' | loopwatch emit`;
-/** Places are kept for the latest events only, since the input may never end. */
-const MOST_PLACES = 200_000;
+/** The line number is kept for the latest events only, since the input may never end. */
+const MAX_LOCATIONS = 200_000;
 const BASE_FLUSH_MS = 2000;
 const FLUSH_MS_PER_EVENT = 5;
 
@@ -25,21 +27,21 @@ export function registerEmit(program: Command): void {
 const identity = (event: Record<string, unknown>) => JSON.stringify([event.run, event.id]);
 
 async function emit(flags: { run?: string }): Promise<void> {
-  findConnection();
+  commandConnection(flags.run);
   if (process.stdin.isTTY)
     throw new LoopwatchError("usage", `emit reads events from standard input, as in: ${EXAMPLE}`);
   let fallback = existingRun(flags.run);
-  const places = new Map<string, string>();
+  const locations = new Map<string, string>();
   const count = { read: 0, bad: 0 };
   const refuse = (where: string, error: string) => {
     count.bad++;
-    say(`${where} was rejected: ${error}`);
+    printMessage(`${where} was rejected: ${error}`);
   };
   const onNotice = (notice: Notice) => {
     // The spool is shared, so a rejected event may be another process's.
-    const where = notice.kind === "rejected" && notice.event && places.get(identity(notice.event));
+    const where = notice.kind === "rejected" && notice.event && locations.get(identity(notice.event));
     if (where) refuse(where, notice.error);
-    else say(notice.message);
+    else printMessage(notice.message);
   };
 
   await withClient(
@@ -54,28 +56,25 @@ async function emit(flags: { run?: string }): Promise<void> {
             // Among events that name their runs, one that names none is a mistake, which the server reports.
             if (count.read === 1 && !entry.value.run && !fallback) {
               fallback = newRunKey("emit");
-              say(`No run was named, so these events start the run ${fallback}.`);
+              printMessage(`No run was named, so these events start the run ${fallback}.`);
             }
             const event = { ...entry.value, run: entry.value.run ?? fallback, id: entry.value.id ?? randomUUID() };
-            if (places.size === MOST_PLACES) places.clear();
-            places.set(identity(event), entry.where);
-            // The server is the one judge of an event's shape.
+            if (locations.size === MAX_LOCATIONS) locations.clear();
+            locations.set(identity(event), entry.where);
+            // Only the server validates an event.
             events.push(event as LoopwatchEvent);
           }
         }
         client.report(events);
       }
-      if (count.read === 0) say("There were no events on standard input.");
-      const { kind } = await client.flush({ timeoutMs: BASE_FLUSH_MS + count.read * FLUSH_MS_PER_EVENT });
+      if (count.read === 0) printMessage("There were no events on standard input.");
+      const { kind } = await client.flush({ timeoutMs: flushMs(BASE_FLUSH_MS) + count.read * FLUSH_MS_PER_EVENT });
       const rejected = count.bad > 0 ? `; ${count.bad} rejected` : "";
-      if (kind === "sent" && count.read > 0) say(`Sent ${plural(count.read - count.bad, "event")}${rejected}.`);
+      if (kind === "sent" && count.read > 0)
+        printMessage(`Sent ${plural(count.read - count.bad, "event")}${rejected}.`);
       return EXIT.ok;
     },
-    { refusalFails: true, onNotice },
+    { run: fallback, refusalFails: true, onNotice },
   );
   if (count.bad > 0) process.exitCode = EXIT.usage;
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -1,21 +1,19 @@
-import { decoderFor } from "@/cli/decode";
 import { messageOf } from "@/lib/sdk/errors";
+import { decodeStream, encodingHint } from "@/lib/text/decode";
 
 /** `where` names the place in the input: "Line 3", "Item 2". */
 export type Entry = { where: string } & ({ value: unknown } | { error: string });
 
 /** Whole lines, as many at a time as have arrived. */
 async function* readLines(input: AsyncIterable<Buffer>): AsyncGenerator<string[]> {
-  let decoder: ReturnType<typeof decoderFor> | undefined;
   let rest = "";
-  for await (const chunk of input) {
-    decoder ??= decoderFor(chunk);
-    const lines = decoder.decode(chunk, { stream: true }).split("\n");
+  for await (const text of decodeStream(input)) {
+    const lines = text.split("\n");
     lines[0] = rest + lines[0];
     rest = lines.pop() ?? "";
     if (lines.length > 0) yield lines;
   }
-  yield [rest + (decoder?.decode() ?? "")];
+  yield [rest];
 }
 
 function parse(text: string, line: number | null): Entry[] {
@@ -28,7 +26,7 @@ function parse(text: string, line: number | null): Entry[] {
     return value.map((item, index) => ({ where: `${where}, item ${index + 1}`, value: item }));
   } catch (error) {
     // The parser quotes the text around the fault, line breaks included.
-    return [{ where, error: `it is not valid JSON (${messageOf(error).replace(/\s+/g, " ")})` }];
+    return [{ where, error: `it is not valid JSON (${encodingHint(text) ?? messageOf(error).replace(/\s+/g, " ")})` }];
   }
 }
 

@@ -1,10 +1,10 @@
 import { Argument, type Command, InvalidArgumentError } from "commander";
-import { HARNESS_NAMES } from "@/lib/harnesses/hooks/adapter";
+import { CONNECTABLE } from "@/lib/harnesses/list";
 import { away } from "./away";
-import { connect, disconnect } from "./connect";
+import { connect, disconnect, GATED } from "./connect";
 import { doctor } from "./doctor";
 
-const harness = () => new Argument("<harness>", "the agent CLI").choices(HARNESS_NAMES);
+const harness = () => new Argument("<harness>", "the agent CLI").choices(CONNECTABLE.map(({ name }) => name));
 
 function parseMinutes(value: string): number {
   const minutes = value.trim() === "" ? Number.NaN : Number(value);
@@ -17,11 +17,11 @@ export function registerHarnessCommands(program: Command): void {
     .command("connect")
     .description("add Loopwatch's hooks to an agent CLI's settings")
     .addArgument(harness())
-    .option("--here", "for this repository only")
+    .option("--here", "for this repository only; with --token, it reports to a project of its own")
     .option("--url <url>", "the server, when it is on another machine")
     .option("--token <token>", "one of that server's agent tokens")
-    .option("--gate", "gemini: put every command and edit to a person, for use with --approval-mode yolo")
-    .option("--no-gate", "gemini: take the gate out again")
+    .option("--gate", GATED.map(({ name, gateHelp }) => `${name}: ${gateHelp}`).join("; "))
+    .option("--no-gate", `${GATED.map(({ name }) => name).join(", ")}: take the gate out again`)
     .action(connect);
   program
     .command("disconnect")

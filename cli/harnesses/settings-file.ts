@@ -1,21 +1,8 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { dirname } from "node:path";
-import type { HarnessName } from "@/lib/harnesses/hooks/adapter";
+import { SettingsError } from "@/lib/harnesses/shared/setup/json-text";
 import { codeOf, LoopwatchError, messageOf } from "@/lib/sdk/errors";
-import { claudeCodeSetup } from "./claude-code/setup";
-import { codexSetup } from "./codex/setup";
-import { geminiSetup } from "./gemini/setup";
-import { Unusable } from "./json-text";
-import { opencodeSetup } from "./opencode/setup";
-import type { Setup } from "./setup";
-
-export const SETUPS: Record<HarnessName, Setup> = {
-  "claude-code": claudeCodeSetup,
-  codex: codexSetup,
-  opencode: opencodeSetup,
-  gemini: geminiSetup,
-};
 
 const BOM = "\uFEFF";
 
@@ -33,7 +20,7 @@ function readRaw(file: string): string | null {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(fs.readFileSync(file));
   } catch (error) {
     if (codeOf(error) === "ENOENT") return null;
-    throw error instanceof TypeError ? new Unusable("it is not UTF-8 text") : error;
+    throw error instanceof TypeError ? new SettingsError("it is not UTF-8 text") : error;
   }
 }
 
@@ -52,11 +39,11 @@ function replace(file: string, text: string): void {
   }
 }
 
-function explained<T>(file: string, work: () => T): T {
+function withSettingsErrors<T>(file: string, work: () => T): T {
   try {
     return work();
   } catch (cause) {
-    if (!(cause instanceof Unusable) && !codeOf(cause)) throw cause;
+    if (!(cause instanceof SettingsError) && !codeOf(cause)) throw cause;
     throw new LoopwatchError("bad_settings", `Cannot use ${file}: ${messageOf(cause)}. It was left as it is.`, {
       cause,
     });
@@ -65,7 +52,7 @@ function explained<T>(file: string, work: () => T): T {
 
 /** Gives `look` a settings file's text. Null if there is no such file. */
 export function readSettings<T>(file: string, look: (text: string) => T): T | null {
-  return explained(file, () => {
+  return withSettingsErrors(file, () => {
     const raw = readRaw(file);
     return raw === null ? null : look(raw.replace(/^\uFEFF/, ""));
   });
@@ -73,7 +60,7 @@ export function readSettings<T>(file: string, look: (text: string) => T): T | nu
 
 /** Replaces a settings file whole or not at all. Null is a file that is not there. */
 export function changeSettings(file: string, change: (text: string | null) => string | null) {
-  return explained(file, () => {
+  return withSettingsErrors(file, () => {
     const raw = readRaw(file);
     const mark = raw?.startsWith(BOM) ? BOM : "";
     const before = raw?.slice(mark.length) ?? null;

@@ -1,15 +1,14 @@
-import { processMemory, runMemory } from "./notes";
+import { CONNECTABLE } from "@/lib/harnesses/list";
 import { ancestors } from "./processes";
-
-const SESSION_VARIABLES = ["CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID", "LOOPWATCH_OPENCODE_SESSION"];
+import { processFiles, runFiles } from "./state/files";
 
 /** The run of the connected harness whose tool started this process. */
 export function callingRun(): string | undefined {
-  const keys = SESSION_VARIABLES.map((name) => process.env[name]);
-  // Gemini CLI says only that it is the caller, not which conversation.
-  if (process.env.GEMINI_CLI) keys.push(...[...ancestors()].map(({ pid }) => processMemory(pid).get("run")));
+  const keys = CONNECTABLE.map(({ sessionVariable }) => sessionVariable && process.env[sessionVariable]);
+  if (CONNECTABLE.some(({ markerVariable }) => markerVariable && process.env[markerVariable]))
+    keys.push(...[...ancestors()].map(({ pid }) => processFiles(pid).get("run")));
   const open = keys.flatMap((key) => {
-    const harness = key && runMemory(key).get("harness");
+    const harness = key && runFiles(key).get("harness");
     return harness ? { key, since: harness.since } : [];
   });
   // Where one agent has started another, the variables of both are set, and the younger is the caller.

@@ -1,5 +1,5 @@
 import { findConnection } from "@/lib/sdk/config";
-import { changeThisHost } from "../harnesses/host";
+import { changeThisHost } from "../machine/host";
 import { write } from "./stdio";
 
 export const DOCTOR_PAYLOAD = JSON.stringify({ loopwatch_doctor: true });

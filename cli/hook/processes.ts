@@ -1,64 +1,35 @@
-import { readFileSync, readlinkSync } from "node:fs";
-import { basename } from "node:path";
-import { codeOf } from "@/lib/sdk/errors";
-import { childProcess } from "../child-process";
+import { inspectProcess, type Process, type Terminal, terminalOf } from "@/lib/system/processes";
 
-export type Process = { pid: number; parent: number; args: string[]; hasTerminal: boolean };
-
-const SHELL = /^-?(?:ba|da|z|k|fi|a)?sh$/;
-
-/** The fields of /proc/PID/stat after the name, which may hold anything: first the state, then the parent. */
-function statOf(pid: number): string[] {
-  const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-}
-
-function inspect(pid: number): Process | null {
-  try {
-    if (process.platform === "linux") {
-      const args = readFileSync(`/proc/${pid}/cmdline`, "utf8").split("\0");
-      return { pid, parent: Number(statOf(pid)[1]), args, hasTerminal: readsTerminal(pid) };
-    }
-    const line = childProcess().execFileSync("ps", ["-o", "ppid=,tty=,args=", "-p", `${pid}`], {
-      encoding: "utf8",
-      stdio: "pipe",
-    });
-    const [parent, tty = "?", ...args] = line.trim().split(/\s+/);
-    return { pid, parent: Number(parent), args, hasTerminal: !tty.startsWith("?") };
-  } catch {
-    // It has ended, or this system does not say.
-    return null;
-  }
-}
-
-function readsTerminal(pid: number): boolean {
-  try {
-    return /^\/dev\/(?:pts|tty)/.test(readlinkSync(`/proc/${pid}/fd/0`));
-  } catch {
-    // Some programs hide their open files, but not whether they have a controlling terminal.
-    return statOf(pid)[4] !== "0";
-  }
-}
+const SHELL = /(?:^-?|[\\/])(?:(?:ba|da|z|k|fi|a|pw)?sh|powershell|cmd)(?:\.exe)?$/i;
 
 /** This process's parent, that one's parent, and so on. */
 export function* ancestors(): Generator<Process> {
-  for (let found = inspect(process.ppid); found; found = found.parent > 0 ? inspect(found.parent) : null) {
+  // Windows keeps a dead parent's id, which a descendant may have got since.
+  const seen = new Set([0]);
+  for (let pid = process.ppid; !seen.has(pid); ) {
+    seen.add(pid);
+    const found = inspectProcess(pid);
+    if (!found) return;
     yield found;
+    pid = found.parent;
   }
 }
 
+/** Empty where only `ps` tells them, since its output cannot tell an option from the same word inside a prompt. */
+export function exactArguments(pid: number): string[] {
+  const found = inspectProcess(pid);
+  return found && !found.splitAtSpaces ? found.args : [];
+}
+
+/** On Windows, a version manager's stand-in for Node stays on as the hook's parent. */
+const isShim = ({ args }: Process) =>
+  process.platform === "win32" && args.some((arg) => arg.endsWith("loopwatch-hook.cjs"));
+
 /** The program that started this hook, past any shell in between. */
-export function harnessProcess(): Process {
-  for (const found of ancestors()) if (!SHELL.test(basename(found.args[0] ?? ""))) return found;
+export function harnessProcess(): Process & Terminal {
+  for (const found of ancestors())
+    if (!SHELL.test(found.args[0] ?? "") && !isShim(found)) return { ...found, ...terminalOf(found) };
   return { pid: process.ppid, parent: 0, args: [], hasTerminal: true };
 }
 
-export function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    // In a container with no init, a killed process stays as a zombie.
-    return process.platform !== "linux" || statOf(pid)[0] !== "Z";
-  } catch (error) {
-    return codeOf(error) === "EPERM";
-  }
-}
+export { isAlive } from "../machine/is-alive";

@@ -1,49 +1,53 @@
-import type { Adapter, Scene } from "@/lib/harnesses/hooks/adapter";
-import type { Outcome } from "@/lib/protocol/events";
-import { workplace } from "../workplace";
-import type { Link } from "./link";
-import { forgetOldRuns, type Memory } from "./memory";
-import { processMemory, type RunNotes, runMemory } from "./notes";
-import { isAlive } from "./processes";
+import { keptOptions } from "@/lib/harnesses/shared/resume";
+import { currentCiJob } from "@/lib/sdk/ci";
+import { workplace } from "../machine/workplace";
+import { startKeepingAwake } from "./awake/start";
+import { type Hook, isUnattended, ownsItsWork, stateOf, waitsForReview } from "./hook";
+import { exactArguments, isAlive } from "./processes";
+import { pruneOldRuns } from "./state/file-store";
+import { processFiles } from "./state/files";
+import * as on from "./state/machine";
+import { variableDigests } from "./variable-digests";
 
-/** What every part of the hook works with. */
-export interface Session {
-  adapter: Adapter;
-  scene: Scene;
-  link: Link;
-  memory: Memory<RunNotes>;
-  harness: RunNotes["harness"];
-  /** Aborts when the harness tells the hook to end. */
-  killed: AbortSignal;
+function saveConversation({ adapter, harness: { pid, headless, folder }, state }: Hook): void {
+  const options = keptOptions(exactArguments(pid), adapter.resume?.kept ?? {});
+  state.apply(on.conversationSaved, { harness: adapter.name, folder: folder ?? process.cwd(), headless, options });
 }
-
-export const isUnattended = ({ harness }: Session) => harness.headless || process.env.LOOPWATCH_UNATTENDED === "1";
 
 /** Reports the run's start, once for each process that opens the conversation. */
-export function begin(session: Session): void {
-  const { adapter, scene, link, memory, harness } = session;
-  const known = memory.get("harness");
-  if (known && isAlive(known.pid)) return;
-  memory.set("harness", harness);
-  if (scene.agent) runMemory(scene.session).set("child", link.run, link.run);
-  else processMemory(harness.pid).set("run", link.run);
+export function openSession(hook: Hook): void {
+  const { adapter, context, client, state, harness } = hook;
+  if (ownsItsWork(hook)) startKeepingAwake(client.run, client.connection);
+  if (!state.apply(on.sessionOpened, harness)) return;
+  if (context.agent) stateOf(context.session, hook).apply(on.subagentStarted, { key: client.run });
+  else {
+    processFiles(harness.pid).set("run", client.run);
+    processFiles(harness.pid).set("variables", variableDigests());
+    saveConversation(hook);
+  }
   const { LOOPWATCH_PARENT, LOOPWATCH_RUN } = process.env;
-  link.report({
+  client.report({
     type: "run.started",
     harness: adapter.name,
-    model: scene.model,
-    title: scene.agent?.title,
-    parent: scene.agent ? scene.session : LOOPWATCH_PARENT || LOOPWATCH_RUN || undefined,
-    unattended: isUnattended(session),
+    model: context.model,
+    title: context.agent?.title,
+    parent: context.agent ? context.session : LOOPWATCH_PARENT || LOOPWATCH_RUN || undefined,
+    unattended: isUnattended(hook),
+    review: waitsForReview(hook) || undefined,
+    ci: currentCiJob(),
     ...workplace(),
   });
-  forgetOldRuns();
+  pruneOldRuns();
 }
 
-export function finish({ link, memory }: Session, outcome: Outcome, summary: string | undefined): void {
-  memory.set("phase", { is: "finished" });
-  memory.set("ending", { outcome, summary });
-  // The server ends a pause with the run. A stop stays, since the agent may still try a tool.
-  for (const { id, kind } of memory.all("control")) if (kind !== "stop") memory.take("control", id);
-  link.report({ type: "run.finished", outcome, summary });
+/** No hook is called for a subagent that ends with its parent, and its run would go silent. */
+export function endSubagents(hook: Hook, summary: string): void {
+  for (const run of hook.state.files.all("child")) stateOf(run, hook).apply(on.parentEnded, { summary });
+}
+
+export function finishIfHarnessDied(hook: Hook): void {
+  const { state, harness } = hook;
+  if (isAlive(harness.pid) || state.files.get("harness")?.pid !== harness.pid) return;
+  endSubagents(hook, "The agent's process ended.");
+  state.apply(on.harnessDied);
 }

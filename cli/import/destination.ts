@@ -1,17 +1,19 @@
 import type { IngestReply } from "@/lib/protocol/events";
 import type { List } from "@/lib/protocol/fields";
 import type { Run } from "@/lib/protocol/runs";
+import type { WaitingFile } from "@/lib/sdk/attachment-spool";
 import type { Connection } from "@/lib/sdk/config";
 import { LoopwatchError } from "@/lib/sdk/errors";
-import { persist, within } from "@/lib/sdk/retry";
-import { type Call, refusalError, send } from "@/lib/sdk/transport";
+import { retry, withTimeout } from "@/lib/sdk/retry";
+import { type Call, type Reply, refusalError, send } from "@/lib/sdk/transport";
+import { postAttachment } from "@/lib/sdk/upload";
 
 /** A server that has answered may be restarting. One that never has is more likely not running. */
-const PATIENCE_MS = { first: 4000, later: 120_000 };
+const RETRY_FOR_MS = { first: 4000, later: 120_000 };
 const REPLY_MS = 90_000;
 const BATCH = { events: 1000, chars: 2_000_000 };
 
-/** The server, reached directly: the files are their own spool, and importing them again resumes. */
+/** Sends events to the server without the spool: the files stay on disk, and importing them again resumes. */
 export class Destination {
   readonly counts = { accepted: 0, duplicates: 0 };
   readonly runs = new Map<string, IngestReply["runs"][number]>();
@@ -22,7 +24,7 @@ export class Destination {
 
   constructor(
     private readonly connection: Connection,
-    private readonly tell: (line: string) => void,
+    private readonly warn: (line: string) => void,
   ) {}
 
   async findRun(key: string): Promise<Run | undefined> {
@@ -38,6 +40,12 @@ export class Destination {
     if (this.lines.length === BATCH.events || this.chars + line.length > BATCH.chars) await this.sendBatch();
     this.lines.push(line);
     this.chars += line.length;
+  }
+
+  /** Gives the server's reason if it refuses the file. */
+  async attach(file: WaitingFile): Promise<string | null> {
+    const reply = await this.withRetries(() => postAttachment(this.connection, file));
+    return reply.kind === "refused" ? reply.detail : null;
   }
 
   /** Sends what is waiting, and gives the cause for each event that was rejected since the last flush. */
@@ -69,15 +77,19 @@ export class Destination {
     for (const run of runs) this.runs.set(run.key, run);
   }
 
-  private async call<T>(call: Call) {
+  private call<T>(call: Call) {
+    return this.withRetries(() => send<T>(this.connection, call));
+  }
+
+  private async withRetries<T>(attempt: () => Promise<Reply<T>>) {
     const { url } = this.connection;
-    const onAway = () => this.answered && this.tell(`${url} is not taking events. Trying again.`);
-    const reply = await within(this.answered ? PATIENCE_MS.later : PATIENCE_MS.first, undefined, (signal) =>
-      persist(() => send<T>(this.connection, call), { signal, onAway }),
+    const onUnreachable = () => this.answered && this.warn(`${url} is not taking events. Trying again.`);
+    const reply = await withTimeout(this.answered ? RETRY_FOR_MS.later : RETRY_FOR_MS.first, undefined, (signal) =>
+      retry(attempt, { signal, onUnreachable }),
     );
-    if (reply.kind === "away") {
-      const cure = "Run the same command again when it is up: nothing will be imported twice.";
-      throw new LoopwatchError("away", `Cannot reach ${url} (${reply.reason}). ${cure}`);
+    if (reply.kind === "unreachable") {
+      const advice = "Run the same command again when it is up: nothing will be imported twice.";
+      throw new LoopwatchError("away", `Cannot reach ${url} (${reply.reason}). ${advice}`);
     }
     this.answered = true;
     return reply;

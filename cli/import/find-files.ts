@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import type { Origin } from "@/lib/harnesses/transcripts/format";
+import type { Format, Origin } from "@/lib/harnesses/shared/transcripts/format";
 import { codeOf, messageOf } from "@/lib/sdk/errors";
 
-/** What is read as one: a file, or a conversation that OpenHands keeps as a file per event. */
+/** What is read as one: a file, or a conversation that is kept as a file per event. */
 export interface Input {
   path: string;
   files: string[];
@@ -12,14 +12,17 @@ export interface Input {
   modifiedAt: number;
   /** The person named it. One that was only found in a folder may well be something else. */
   named: boolean;
+  /** All that were found with it. A fork's original may be among them. */
+  foundWith?: Input[];
 }
 
+export type OnFailure = (path: string, cause: string) => void;
+
 const NEVER_RUNS = new Set(["node_modules", ".git"]);
-const EVENT_FILE = /^(?:event-\d+-[\w-]+|\d+)\.json$/;
 const CAUSES: Record<string, string> = {
   ENOENT: "there is no such file or folder",
   EACCES: "permission to read it was denied",
-  Z_BUF_ERROR: "its gzip data is cut off",
+  Z_BUF_ERROR: "its compressed data is cut off",
   Z_DATA_ERROR: "its gzip data is damaged",
 };
 
@@ -35,17 +38,13 @@ function inputOf(path: string, files: string[], named: boolean, conversation?: s
   return { ...input, origin: { folder: basename(dirname(resolve(path))), conversation } };
 }
 
-function conversationIn(folder: string): Input | undefined {
-  const events = join(folder, "events");
-  if (!statSync(events, { throwIfNoEntry: false })?.isDirectory()) return undefined;
-  const files = sorted(events).flatMap((name) => (EVENT_FILE.test(name) ? join(events, name) : []));
-  if (files.length === 0) return undefined;
-  const state = [join(folder, "base_state.json")].filter((file) => existsSync(file));
-  return inputOf(folder, [...files, ...state], true, basename(resolve(folder)));
+function conversationAt(formats: Format[], path: string, real: string): Input | undefined {
+  const found = formats.map((format) => format.conversationAt?.(path, real)).find(Boolean);
+  return found && inputOf(found.folder, found.files, true, basename(resolve(found.folder)));
 }
 
 /** Every file at or under these paths, once each. */
-export function findFiles(paths: string[], onFailure: (path: string, cause: string) => void): Input[] {
+export function findFiles(paths: string[], formats: Format[], onFailure: OnFailure): Input[] {
   const inputs: Input[] = [];
   const seen = new Set<string>();
 
@@ -59,10 +58,8 @@ export function findFiles(paths: string[], onFailure: (path: string, cause: stri
     const real = realpathSync(path);
     if (seen.has(real)) return;
     seen.add(real);
-    const input = stats.isFile()
-      ? inputOf(path, [path], named)
-      : conversationIn(basename(real) === "events" ? dirname(real) : path);
-    if (input) inputs.push(input);
+    const input = stats.isFile() ? inputOf(path, [path], named) : conversationAt(formats, path, real);
+    if (input) inputs.push({ ...input, foundWith: inputs });
     else for (const name of sorted(path)) if (!NEVER_RUNS.has(name)) tryVisit(join(path, name), false);
   }
 

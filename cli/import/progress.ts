@@ -1,5 +1,5 @@
-import { say } from "@/cli/output";
-import { plural } from "@/lib/protocol/text";
+import { printMessage } from "@/cli/terminal/output";
+import { plural } from "@/lib/text/format";
 
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\u001b[K";
@@ -39,8 +39,8 @@ export class Progress {
     this.drawnAt = 0;
   }
 
-  say(line: string): void {
+  printMessage(line: string): void {
     this.clear();
-    say(line);
+    printMessage(line);
   }
 }

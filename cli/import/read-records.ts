@@ -1,5 +1,13 @@
-import { LARGEST_VALUE, type Piece, parseValue, type Splitter, splitterFor } from "@/lib/harnesses/transcripts/split";
-import { isObject, type JsonObject } from "@/lib/protocol/json";
+import {
+  LARGEST_VALUE,
+  objectsOnLine,
+  type Piece,
+  parseValue,
+  type Splitter,
+  splitterFor,
+} from "@/lib/harnesses/shared/transcripts/split";
+import { encodingHint } from "@/lib/text/decode";
+import { isObject, type JsonObject } from "@/lib/values/json";
 import { NotImportable, readText } from "./read-text";
 
 /** A record, or the place and cause of something that should have been one. */
@@ -17,8 +25,19 @@ function* parse(file: string, pieces: Piece[], last: boolean): Generator<Entry> 
     try {
       value = parseValue(text);
     } catch {
+      const parts = text.startsWith("{") ? objectsOnLine(text) : [];
+      if (parts.length > 1) {
+        yield* parse(
+          file,
+          parts.map((part) => ({ ...part, line })),
+          last,
+        );
+        continue;
+      }
       // The parser's own message quotes the file, which may hold secrets.
-      yield { file, line, fault: last ? "starts a value that is cut off" : "starts a value that is not valid JSON" };
+      const hint = encodingHint(text);
+      const fault = last && !hint ? "starts a value that is cut off" : "starts a value that is not valid JSON";
+      yield { file, line, fault: hint ? `${fault} (${hint})` : fault };
       continue;
     }
     for (const record of Array.isArray(value) ? value : [value]) {

@@ -1,14 +1,25 @@
 import { createReadStream } from "node:fs";
 import { open } from "node:fs/promises";
-import { pipeline, type Readable } from "node:stream";
-import { createGunzip } from "node:zlib";
-import { decoderFor } from "@/cli/decode";
+import { pipeline, type Readable, type Transform } from "node:stream";
+import zlib from "node:zlib";
+import { decodeStream } from "@/lib/text/decode";
 
 /** The file is of a kind that cannot be imported. The message ends a sentence that names the file. */
 export class NotImportable extends Error {}
 
 const GZIP = "1f8b";
-const OTHER_ARCHIVES: Record<string, string> = { "28b52ffd": "compressed with zstd", "504b0304": "a zip archive" };
+const ZSTD = "28b52ffd";
+const ZIP = "504b0304";
+
+function unpackerFor(magic: string): Transform | undefined {
+  if (magic === ZIP) throw new NotImportable("it is a zip archive. Unpack it first");
+  if (magic !== ZSTD) return magic.startsWith(GZIP) ? zlib.createGunzip() : undefined;
+  const { createZstdDecompress } = zlib as { createZstdDecompress?: () => Transform };
+  if (createZstdDecompress) return createZstdDecompress();
+  throw new NotImportable(
+    `it is compressed with zstd, which Node ${process.versions.node} cannot read. Use Node 22.15 or later, or unpack it with \`zstd -d\``,
+  );
+}
 
 async function firstBytes(path: string): Promise<string> {
   const file = await open(path);
@@ -21,17 +32,13 @@ async function firstBytes(path: string): Promise<string> {
 
 /** A file's text in pieces, unzipped and decoded, with every kind of line ending as "\n". */
 export async function* readText(path: string, onBytes?: (bytes: number) => void): AsyncGenerator<string> {
-  const magic = await firstBytes(path);
-  if (OTHER_ARCHIVES[magic]) throw new NotImportable(`it is ${OTHER_ARCHIVES[magic]}. Unpack it first`);
+  const unpacker = unpackerFor(await firstBytes(path));
   const file = createReadStream(path);
   // A failure of either stream surfaces in the loop below.
-  const input: Readable = magic.startsWith(GZIP) ? pipeline(file, createGunzip(), () => {}) : file;
-  let decoder: ReturnType<typeof decoderFor> | undefined;
+  const input: Readable = unpacker ? pipeline(file, unpacker, () => {}) : file;
   let counted = 0;
   let afterReturn = false;
-  for await (const chunk of input) {
-    decoder ??= decoderFor(chunk);
-    const text = decoder.decode(chunk, { stream: true });
+  for await (const text of decodeStream(input)) {
     onBytes?.(file.bytesRead - counted);
     counted = file.bytesRead;
     yield (afterReturn && text.startsWith("\n") ? text.slice(1) : text).replace(/\r\n?/g, "\n");

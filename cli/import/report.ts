@@ -1,6 +1,6 @@
-import { say } from "@/cli/output";
-import { isLive } from "@/lib/harnesses/transcripts/live-run";
-import { plural } from "@/lib/protocol/text";
+import { printMessage } from "@/cli/terminal/output";
+import { isLive } from "@/lib/harnesses/shared/transcripts/live-run";
+import { plural } from "@/lib/text/format";
 import type { Destination } from "./destination";
 import type { Importer } from "./import-files";
 
@@ -24,16 +24,18 @@ export function report({ runs, failures, notes }: Importer, destination: Destina
   }
 
   for (const [note, { first, count }] of notes) {
-    say(`${first}${count > 1 ? ` and ${plural(count - 1, "more file")}` : ""}: ${note}.`);
+    printMessage(`${first}${count > 1 ? ` and ${plural(count - 1, "more file")}` : ""}: ${note}.`);
   }
   const live = found.filter((run) => isLive(run.stored)).length;
   if (live > 0)
-    say(`${plural(live, "run")} had been reported live, and only gained tokens or tool calls that were missing.`);
-  if (listed.length === 0) say("No runs were imported.");
-  else if (!destination) say(`Found ${plural(listed.length, "run")}. Nothing was sent.`);
+    printMessage(
+      `${plural(live, "run")} had been reported live, and only gained tokens or tool calls that were missing.`,
+    );
+  if (listed.length === 0) printMessage("No runs were imported.");
+  else if (!destination) printMessage(`Found ${plural(listed.length, "run")}. Nothing was sent.`);
   else {
     const { accepted, duplicates } = destination.counts;
     const known = duplicates > 0 ? `, ${duplicates.toLocaleString("en-US")} already there` : "";
-    say(`Imported ${plural(listed.length, "run")}: ${plural(accepted, "new event")}${known}.`);
+    printMessage(`Imported ${plural(listed.length, "run")}: ${plural(accepted, "new event")}${known}.`);
   }
 }

@@ -1,28 +1,15 @@
 import { basename } from "node:path";
 import { forEachChild, parse, type SyntaxNode, type Word } from "unbash";
+import { isShell, scriptIndex } from "@/lib/core/shell/unwrap";
 import { LoopwatchError } from "@/lib/sdk";
 import { PLACEHOLDER, TEXT_VARIABLE } from "./feedback";
 
-const SHELLS = new Set(["sh", "bash", "dash", "zsh", "ksh", "ash", "fish"]);
 /** These read their arguments as code, or as the names of variables, which may hold code. */
 const EVALUATORS = new Set(["eval", "ssh", "su", "trap", "let", "declare", "typeset", "local", "read", "watch"]);
 /** What starts the shell on this machine, with this environment. */
 const LAUNCHERS = new Set(["env", "nice", "nohup", "time", "timeout", "caffeinate", "stdbuf", "setsid"]);
 const REFERENCE = `\${${TEXT_VARIABLE}}`;
 const IN_PART: Record<string, string> = { Literal: `"${REFERENCE}"`, SingleQuoted: `'"${REFERENCE}"'` };
-
-/** The index of the word that a shell is given as its script, or -1. */
-function scriptAt(words: string[]): number {
-  const shell = words.findIndex((word) => SHELLS.has(basename(word)));
-  let takesScript = false;
-  for (let at = shell + 1; shell >= 0 && at < words.length; at++) {
-    const word = words[at] ?? "";
-    if (!/^[-+]/.test(word)) return takesScript ? at : -1;
-    takesScript ||= /^-[a-zA-Z]*c[a-zA-Z]*$|^--command$/.test(word);
-    if (/^[-+][a-zA-Z]*[oO]$|^--(?:rc|init-)file$/.test(word)) at++;
-  }
-  return -1;
-}
 
 /** The words that a command takes as data: its arguments, and the values that it assigns. */
 function dataWords(node: SyntaxNode): Word[] {
@@ -32,7 +19,7 @@ function dataWords(node: SyntaxNode): Word[] {
   const values = [node.name, ...args].map((word) => word.value);
   const program = values.find((value) => value !== "command" && value !== "builtin" && value !== "exec") ?? "";
   if (EVALUATORS.has(basename(program)) || values.includes("ssh")) return [];
-  const inner = scriptAt(values);
+  const inner = scriptIndex(values);
   return args.filter((_word, index) => index + 1 !== inner);
 }
 
@@ -65,12 +52,12 @@ function refuse(): never {
  * quoted reference to a variable, whose value no shell parses.
  */
 export function referInScript(command: string[]): string[] {
-  const at = scriptAt(command);
+  const at = scriptIndex(command);
   const source = command[at];
   if (!source?.includes(PLACEHOLDER)) return command;
   const names = command.slice(0, at).map((word) => basename(word));
   const [first = ""] = names;
-  const keepsVariables = SHELLS.has(first) || (LAUNCHERS.has(first) && !names.includes("-i"));
+  const keepsVariables = isShell(first) || (LAUNCHERS.has(first) && !names.includes("-i"));
   const script = parse(source);
   if (!keepsVariables || names.includes("fish") || script.errors?.length) refuse();
   const stretches = stretchesOf(script);

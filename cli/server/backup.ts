@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import type { Command } from "commander";
-import type * as Commands from "@/lib/backup/commands";
-import { plural } from "@/lib/protocol/text";
 import { messageOf } from "@/lib/sdk/errors";
-import { EXIT, say } from "../output";
+import type * as Commands from "@/lib/server/backup/commands";
+import { plural } from "@/lib/text/format";
+import { EXIT, printMessage } from "../terminal/output";
 import { loadBuilt } from "./built";
 import { dataOption } from "./options";
 
@@ -11,9 +11,9 @@ const placeOf = (data: string) => (process.env.DATABASE_URL ? "the database in D
 
 async function report(data: string, work: (commands: typeof Commands) => Promise<string>): Promise<void> {
   try {
-    say(await work(await loadBuilt(".next/backup.mjs", data)));
+    printMessage(await work(await loadBuilt(".next/backup.mjs", data)));
   } catch (error) {
-    say(messageOf(error));
+    printMessage(messageOf(error));
     process.exitCode = EXIT.usage;
   }
 }

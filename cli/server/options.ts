@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import path from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { DEFAULT_HOST, DEFAULT_PORT, defaultDataFolder } from "@/lib/server/config";
+import { DEFAULT_HOST, DEFAULT_PORT, defaultDataFolder } from "@/lib/server/platform/config";
 
 export interface ServerOptions {
   port: number;
@@ -22,7 +22,7 @@ function readFolder(text: string): string {
   return path.resolve(typedIn ?? ".", text.replace(/^~(?=$|\/)/, homedir()) || defaultDataFolder());
 }
 
-function readPublicUrl(text: string): string {
+export function readPublicUrl(text: string): string {
   if (!text) return "";
   const url = URL.canParse(text) ? new URL(text) : null;
   if (url && /^https?:$/.test(url.protocol) && url.pathname === "/") return url.origin;

@@ -1,20 +1,21 @@
 "use client";
 
 import { useState } from "react";
-import { Form } from "@/components/people/form";
 import { Field } from "@/components/ui/field";
+import { Form, type WriteState } from "@/components/ui/form";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import { signInByCode, signInByLink } from "./session";
+import { BAD_CODE, signInByCode, signInByLink } from "./session";
 
 /** Signs in with a pairing's link, or without one asks for its code. */
 export function PairingForm({ link, next }: { link?: string; next: string }) {
   const hydrated = useHydrated();
-  const [state, setState] = useState({ busy: false, error: null as string | null });
+  const [state, setState] = useState<WriteState>({ busy: false, error: null });
 
   async function pair(field: (name: string) => string) {
     setState({ busy: true, error: null });
     const error = await (link ? signInByLink(link, next) : signInByCode(field("code"), next));
-    setState({ busy: error === null, error });
+    const fieldErrors = error === BAD_CODE ? [{ field: "code", code: "invalid" as const, message: error }] : undefined;
+    setState({ busy: error === null, error, fieldErrors });
   }
 
   return (

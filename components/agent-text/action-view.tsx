@@ -1,40 +1,42 @@
-import { Children } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
-import { type Part, type ShownAction, toolToName } from "@/lib/protocol/present/action";
-import type { Stretch } from "@/lib/protocol/present/diff";
-import { plural } from "@/lib/protocol/text";
+import { keyedByIndex } from "@/components/ui/keyed";
+import { type Part, type ShownAction, toolToName } from "@/lib/present/action";
+import type { LineGroup } from "@/lib/present/diff";
+import { plural } from "@/lib/text/format";
 import { Markdown } from "./markdown";
-import { Exact } from "./text";
+import { VerbatimText } from "./text";
 
-const LOOKS = {
+const STYLES = {
   added: { sign: "+", look: "bg-good-soft text-good" },
   removed: { sign: "−", look: "bg-bad-soft text-bad" },
   same: { sign: " ", look: "" },
   heading: { sign: " ", look: "font-semibold text-muted" },
 };
-/** Past this, a row for each line would make the page slow, and each stretch, or at last the whole, is one block. */
+/** More rows make the page slow. A longer diff gets one block for each group of lines, or else a single block. */
 const MAX_ROWS = 1000;
 
-function Diff({ stretches }: { stretches: Stretch[] }) {
-  const long = stretches.reduce((sum, { lines }) => sum + lines.length, 0) > MAX_ROWS;
-  const row = (kind: Stretch["kind"], text: string) => (
-    <div className={`flex px-2 ${LOOKS[kind].look}`}>
-      <span className="w-4 shrink-0 select-none">{LOOKS[kind].sign}</span>
+function Diff({ lineGroups }: { lineGroups: LineGroup[] }) {
+  const long = lineGroups.reduce((sum, { lines }) => sum + lines.length, 0) > MAX_ROWS;
+  const row = (kind: LineGroup["kind"], text: string) => (
+    <div className={`flex px-2 ${STYLES[kind].look}`}>
+      <span className="w-4 shrink-0 select-none">{STYLES[kind].sign}</span>
       <span className="min-w-0">
-        <Exact>{text}</Exact>
+        <VerbatimText>{text}</VerbatimText>
       </span>
     </div>
   );
-  if (stretches.length > MAX_ROWS) {
-    return exactBlock(stretches.flatMap(({ kind, lines }) => lines.map((line) => LOOKS[kind].sign + line)).join("\n"));
+  if (lineGroups.length > MAX_ROWS) {
+    return exactBlock(
+      lineGroups.flatMap(({ kind, lines }) => lines.map((line) => STYLES[kind].sign + line)).join("\n"),
+    );
   }
-  const rows = stretches.flatMap(({ kind, lines }) =>
-    (long ? [lines.join(`\n${LOOKS[kind].sign} `)] : lines).map((line) => row(kind, line)),
+  const rows = lineGroups.flatMap(({ kind, lines }) =>
+    (long ? [lines.join(`\n${STYLES[kind].sign} `)] : lines).map((line) => row(kind, line)),
   );
   return (
     <div dir="ltr" className="whitespace-pre-wrap rounded-xl bg-well py-2.5 font-mono text-[0.8125rem] leading-normal">
-      {Children.toArray(rows)}
+      {keyedByIndex(rows)}
     </div>
   );
 }
@@ -43,7 +45,7 @@ function FileHeading({ path, size }: { path: string | null; size: string }) {
   return (
     <p className="flex items-baseline justify-between gap-3 text-sm">
       <code className="font-mono text-[0.8125rem]">
-        <Exact>{path ?? "Patch"}</Exact>
+        <VerbatimText>{path ?? "Patch"}</VerbatimText>
       </code>
       <span className="shrink-0 text-muted tabular-nums">{size}</span>
     </p>
@@ -52,7 +54,7 @@ function FileHeading({ path, size }: { path: string | null; size: string }) {
 
 const exactBlock = (text: string) => (
   <CodeBlock>
-    <Exact>{text}</Exact>
+    <VerbatimText>{text}</VerbatimText>
   </CodeBlock>
 );
 
@@ -71,12 +73,12 @@ function PartView({ part }: { part: Part }) {
         </>
       );
     case "diff": {
-      const count = (kind: Stretch["kind"]) =>
-        part.stretches.reduce((sum, one) => sum + (one.kind === kind ? one.lines.length : 0), 0);
+      const count = (kind: LineGroup["kind"]) =>
+        part.lineGroups.reduce((sum, one) => sum + (one.kind === kind ? one.lines.length : 0), 0);
       return (
         <>
           <FileHeading path={part.path} size={`+${count("added")} −${count("removed")}`} />
-          <Diff stretches={part.stretches} />
+          <Diff lineGroups={part.lineGroups} />
         </>
       );
     }
@@ -98,21 +100,19 @@ export function ActionView({ action }: { action: ShownAction }) {
   const row = ({ name, value }: (typeof rows)[number]) => (
     <div className="flex flex-wrap items-baseline gap-x-3 px-3 py-1.5">
       <dt className="text-muted">
-        <Exact>{name}</Exact>
+        <VerbatimText>{name}</VerbatimText>
       </dt>
       <dd dir="ltr" className="min-w-0 whitespace-pre-wrap font-mono text-[0.8125rem]">
-        <Exact>{value}</Exact>
+        <VerbatimText>{value}</VerbatimText>
       </dd>
     </div>
   );
   const view = (part: Part) => <PartView part={part} />;
   return (
     <div className="space-y-2">
-      {Children.toArray(parts.map(view))}
+      {keyedByIndex(parts.map(view))}
       {rows.length > 0 && (
-        <dl className="divide-y divide-line rounded-xl border border-line text-sm">
-          {Children.toArray(rows.map(row))}
-        </dl>
+        <dl className="divide-y divide-line rounded-xl border border-line text-sm">{keyedByIndex(rows.map(row))}</dl>
       )}
     </div>
   );

@@ -1,6 +1,7 @@
-import ReactMarkdown, { type Components } from "react-markdown";
+import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
-import { plainText, webLink } from "@/lib/protocol/present/agent-text";
+import { plainText, webLink } from "@/lib/present/agent-text";
+import { keepCharacters } from "./keep-characters";
 
 /** The parser's time and depth grow faster than its input, so a text past these is shown as it was written. */
 const MAX = { chars: 30_000, lines: 600, marks: 2000, word: 1000, cells: 5000 };
@@ -12,7 +13,7 @@ function mostCells(text: string): number {
   return text.split("\n\n").reduce((sum, block) => sum + cellsIn(block.split("\n")), 0);
 }
 
-const isTame = (text: string) =>
+const isCheapToParse = (text: string) =>
   text.length <= MAX.chars &&
   text.split("\n").length <= MAX.lines &&
   text.split(/[*_[\]~|`<>\\&@]/).length <= MAX.marks &&
@@ -20,7 +21,7 @@ const isTame = (text: string) =>
   mostCells(text) <= MAX.cells &&
   !TOO_DEEP.test(text);
 
-/** An agent's headings must not pass for the screen's own. */
+/** An agent's headings are not heading elements, so that they cannot be taken for the screen's own. */
 const Heading: Components["h1"] = ({ children }) => <p className="pt-1 font-semibold">{children}</p>;
 
 const COMPONENTS: Components = {
@@ -34,20 +35,28 @@ const COMPONENTS: Components = {
       </a>
     );
   },
-  img: ({ alt }) => <span className="text-muted">[image{alt ? `: ${alt}` : ""}]</span>,
-  input: ({ checked }) => (checked ? "☑" : "☐"),
+  p: ({ children }) => <p className="whitespace-pre-wrap">{children}</p>,
+  blockquote: ({ children }) => <blockquote className="space-y-1 border-edge border-l-2 pl-3">{children}</blockquote>,
+  li: ({ node, children }) => (
+    <li className="flex gap-2">
+      <span className="shrink-0 text-muted tabular-nums">{node?.properties.dataMarker}</span>
+      <div className="min-w-0 flex-1 space-y-1">{children}</div>
+    </li>
+  ),
   // Alignment would come as a style attribute, which the content security policy refuses.
   th: ({ children }) => <th>{children}</th>,
   td: ({ children }) => <td>{children}</td>,
 };
 
+const PLUGINS: Options["remarkPlugins"] = [remarkGfm, keepCharacters];
+
 /** HTML stays text, no image is loaded, and only web links can be followed. */
 export function Markdown({ children }: { children: string }) {
   const text = plainText(children);
-  if (!isTame(text)) return <p className="whitespace-pre-wrap">{text}</p>;
+  if (!isCheapToParse(text)) return <p className="whitespace-pre-wrap">{text}</p>;
   return (
     <div className="markdown">
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={COMPONENTS}>
+      <ReactMarkdown remarkPlugins={PLUGINS} components={COMPONENTS}>
         {text}
       </ReactMarkdown>
     </div>

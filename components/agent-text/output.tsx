@@ -1,6 +1,6 @@
 import { CodeBlock } from "@/components/ui/code-block";
-import { plainText } from "@/lib/protocol/present/agent-text";
-import { head, plural, tail } from "@/lib/protocol/text";
+import { plainText } from "@/lib/present/agent-text";
+import { head, plural, tail } from "@/lib/text/format";
 
 export const OUTPUT_CHARS = 1200;
 

@@ -1,15 +1,15 @@
 import { ChevronDown } from "lucide-react";
-import { Exact, Sentence, Words } from "@/components/agent-text/text";
+import { AgentText, Sentence, VerbatimText } from "@/components/agent-text/text";
 import { ButtonLink } from "@/components/ui/button";
 import { Row } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
 import { LocalTime } from "@/components/ui/local-time";
+import { textAt } from "@/lib/present/audit-sentence";
 import type { AuditItem } from "@/lib/protocol/audit";
-import { textAt } from "@/lib/protocol/audit-sentence";
-import { clip } from "@/lib/protocol/text";
+import { clip } from "@/lib/text/format";
 import { type Fact, factsOf } from "./facts";
 
-/** A request may hold a megabyte, and a page holds many. */
+/** An entry's text is cut, since a request may hold a megabyte and a page shows many entries. */
 const MAX_CHARS = 4000;
 const MAX_FACTS = 40;
 
@@ -22,15 +22,15 @@ function Facts({ title, facts }: { title: string; facts: Fact[] }) {
         {facts.slice(0, MAX_FACTS).map(({ label, text, code }) => (
           <div key={label}>
             <dt className="text-muted first-letter:uppercase">
-              <Words max={200}>{label}</Words>
+              <AgentText max={200}>{label}</AgentText>
             </dt>
             <dd className="whitespace-pre-wrap">
               {code ? (
                 <CodeBlock>
-                  <Exact>{clip(text, MAX_CHARS)}</Exact>
+                  <VerbatimText>{clip(text, MAX_CHARS)}</VerbatimText>
                 </CodeBlock>
               ) : (
-                <Words max={MAX_CHARS}>{text}</Words>
+                <AgentText max={MAX_CHARS}>{text}</AgentText>
               )}
             </dd>
           </div>

@@ -1,6 +1,6 @@
-import type { AuditItem } from "@/lib/protocol/audit";
-import { valueAt } from "@/lib/protocol/audit-sentence";
-import { isObject } from "@/lib/protocol/json";
+import { valueAt } from "@/lib/present/audit-sentence";
+import { type AuditItem, parseActor } from "@/lib/protocol/audit";
+import { isObject } from "@/lib/values/json";
 
 export interface Fact {
   label: string;
@@ -9,18 +9,18 @@ export interface Fact {
   code?: boolean;
 }
 
-const SPOKEN: Record<string, string> = { true: "Yes", false: "No" };
-/** Bookkeeping, which the export has. */
-const UNSPOKEN = ["by", "salt", "erased", "runs", "revokedTokens", "invitation"];
+const BOOLEAN_LABELS: Record<string, string> = { true: "Yes", false: "No" };
+/** Fields of bookkeeping, which only the export shows. */
+const HIDDEN_FIELDS = ["by", "salt", "erased", "runs", "revokedTokens", "invitation"];
 
-const inWords = (key: string) => key.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
+const keyLabel = (key: string) => key.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
 
 /** Any value as labelled lines, so that every entry can be read whichever area wrote it. */
 function flatten(label: string, value: unknown, code = false): Fact[] {
   if (value === undefined || value === null || value === "") return [];
   if (isObject(value)) {
     return Object.entries(value).flatMap(([key, inner]) =>
-      flatten(`${label}${label && ": "}${inWords(key)}`, inner, code),
+      flatten(`${label}${label && ": "}${keyLabel(key)}`, inner, code),
     );
   }
   if (Array.isArray(value) && value.some(isObject)) {
@@ -29,7 +29,7 @@ function flatten(label: string, value: unknown, code = false): Fact[] {
   const text = Array.isArray(value)
     ? value.join("\n")
     : typeof value === "boolean"
-      ? SPOKEN[`${value}`]
+      ? BOOLEAN_LABELS[`${value}`]
       : String(value);
   return text ? [{ label, text, code }] : [];
 }
@@ -37,7 +37,7 @@ function flatten(label: string, value: unknown, code = false): Fact[] {
 const DECISION: Record<string, [label: string, path: string, code?: boolean][]> = {
   "What was decided": [
     ["Answers", "decision.answers"],
-    ["Edited to", "decision.input", true],
+    ["Approved as edited", "decision.input", true],
     ["Note", "decision.note"],
   ],
   "What they were shown": [
@@ -63,7 +63,7 @@ const DECISION: Record<string, [label: string, path: string, code?: boolean][]> 
 
 /** An entry's detail, in groups under a heading each. */
 export function factsOf({ action, actor, detail }: AuditItem): { title: string; facts: Fact[] }[] {
-  if (action === "request.decided" && actor.startsWith("person:")) {
+  if (action === "request.decided" && parseActor(actor).kind === "person") {
     return Object.entries(DECISION)
       .map(([title, rows]) => ({
         title,
@@ -73,7 +73,7 @@ export function factsOf({ action, actor, detail }: AuditItem): { title: string; 
   }
   const facts = flatten(
     "",
-    Object.fromEntries(Object.entries(detail ?? {}).filter(([key]) => !UNSPOKEN.includes(key))),
+    Object.fromEntries(Object.entries(detail ?? {}).filter(([key]) => !HIDDEN_FIELDS.includes(key))),
   );
   return facts.length > 0 ? [{ title: "Details", facts }] : [];
 }

@@ -5,12 +5,13 @@ import { Select } from "@/components/ui/field";
 
 const KINDS = {
   "": "Everything",
-  request: "Decisions",
+  request: "Requests and decisions",
   directive: "Directives",
   finding: "Dismissals",
   verdict: "Wrong verdicts",
   rule: "Rules",
   run: "Runs",
+  limits: "Limits",
   project: "Projects",
   token: "Tokens",
   person: "People",

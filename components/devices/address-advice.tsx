@@ -5,13 +5,13 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Notice } from "@/components/ui/notice";
 import { useHydrated } from "@/components/ui/use-hydrated";
-import { type Addresses, phoneUrl, reachOf } from "@/lib/protocol/present/reach";
+import { type Addresses, phoneUrl, reachOf } from "@/lib/present/reach";
 
 const REACH = {
   machine: {
     tone: "bad",
     title: "A phone cannot reach this address",
-    advice: "Start the server with `--host 0.0.0.0` to open it to your own network.",
+    advice: "Run `loopwatch phone` on the server's machine. It gets an address, and pairs your phone.",
   },
   lan: {
     tone: "warn",
@@ -31,8 +31,8 @@ const REACH = {
 } as const;
 
 /** Which address a phone gets, and what will not work there. */
-export function AddressAdvice({ addresses, port }: { addresses: Addresses; port: number }) {
-  // A proxy may hide from the server what the address bar says.
+export function AddressAdvice({ addresses }: { addresses: Addresses }) {
+  // The address comes from the browser, since a proxy may rewrite the Host header.
   const url = phoneUrl(useHydrated() ? { ...addresses, visited: location.origin } : addresses);
   const reach = reachOf(url);
   const { tone, title, advice } = REACH[reach];
@@ -49,19 +49,19 @@ export function AddressAdvice({ addresses, port }: { addresses: Addresses; port:
           {reach !== "tailnet" && " Others on the way can read the traffic, and your sign-in."}
         </Notice>
       )}
-      {!addresses.publicUrl && (
+      {!addresses.publicUrl && reach !== "machine" && (
         <Notice tone="warn" title="No public URL is set">
-          <Sentence>Links in notifications may not open on your phone. Start the server with `--public-url`.</Sentence>
+          <Sentence>{`Links in notifications may not open on your phone. To use this address, run \`loopwatch phone ${url}\` on the server.`}</Sentence>
         </Notice>
       )}
       {(plain || reach === "machine" || reach === "lan") && (
         <Disclosure label="Get an HTTPS address that works anywhere">
           <p className="text-sm">Install Tailscale on the server and on your phone. Then, on the server:</p>
-          <CodeBlock copy={`tailscale serve --bg ${port}`}>tailscale serve --bg {port}</CodeBlock>
+          <CodeBlock copy="loopwatch phone">loopwatch phone</CodeBlock>
           <p className="text-sm">
             <Sentence>
-              Restart Loopwatch with `--public-url` and the address that this prints, then pair. For Caddy, nginx or a
-              tunnel, see `docs/phone.md`.
+              It asks first, and prints a QR code to pair with. For Caddy, nginx or a tunnel, see
+              `docs/reference/server.md`.
             </Sentence>
           </p>
         </Disclosure>

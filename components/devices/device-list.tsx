@@ -1,7 +1,7 @@
-import { ItemRow } from "@/components/people/item-row";
 import { SignOutButton } from "@/components/settings/sign-out-button";
 import { CardList } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
+import { ItemRow } from "@/components/ui/item-row";
 import { LocalTime } from "@/components/ui/local-time";
 import type { Device } from "@/lib/protocol/devices";
 

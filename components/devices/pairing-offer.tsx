@@ -2,6 +2,7 @@
 
 import { useState } from "react";
 import { Button } from "@/components/ui/button";
+import { BUTTON_CALL } from "@/components/ui/call-api";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
 import { LocalTime } from "@/components/ui/local-time";
@@ -13,15 +14,15 @@ import { QrCode } from "./qr-code";
 interface Props {
   /** What the server knows of this browser's latest pairing. */
   state: PairingState | null;
-  /** On the phone itself, which has no use for a QR code. */
+  /** Shown on the phone itself, so without the QR code. */
   codeOnly?: boolean;
 }
 
 export function PairingOffer({ state, codeOnly = false }: Props) {
-  const { write, busy, error } = useWrite();
+  const { write, busy, error } = useWrite(BUTTON_CALL);
   const [made, setMade] = useState<Pairing | null>(null);
   const known = state?.id === made?.id ? state : null;
-  // Another tab of this browser may have replaced it.
+  // Another tab of this browser may have started a newer pairing, which ends this one.
   const over = made && (known ? known.expired : !busy);
 
   async function make() {

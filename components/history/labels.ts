@@ -1,6 +1,6 @@
 import type { Outcome } from "@/lib/protocol/events";
 import type { ENDINGS } from "@/lib/protocol/history";
-import type { Reason, RunStateName } from "@/lib/protocol/runs";
+import type { RunStateName } from "@/lib/protocol/runs";
 
 export const STATES: Record<RunStateName, string> = {
   working: "Working",
@@ -25,27 +25,6 @@ export const DECIDED: Record<(typeof ENDINGS)[number], string> = {
   answered: "Answered",
   expired: "Expired",
   withdrawn: "Withdrawn",
-};
-
-export const FINDINGS: Record<Reason, string> = {
-  repeating: "Repeated a step",
-  cycling: "Went in circles",
-  same_error: "Same error",
-  same_failure: "Same failure",
-  edit_churn: "Edited back and forth",
-  fruitless: "Got nowhere",
-  no_progress: "No progress",
-  empty_pass: "Empty pass",
-  tests_dropped: "Tests dropped",
-  unverified_claim: "Unverified claim",
-  broken_environment: "Broken environment",
-  check_bypassed: "Bypassed a check",
-  bouncing: "Bounced between nodes",
-  silent: "Went silent",
-  tool_hung: "Hung tool",
-  stopped_without_reason: "Stopped unexplained",
-  resource_down: "Resource down",
-  over_limit: "Near or over a limit",
 };
 
 /** A filter: a choice among `options` (value and label), a day, or else text. */

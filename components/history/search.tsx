@@ -12,13 +12,13 @@ import { type Filter, linkTo } from "./labels";
 
 interface Props {
   path: string;
-  /** What the address holds now. */
+  /** The filters in the URL. */
   given: Record<string, string>;
   filters: Filter[];
   placeholder: string;
 }
 
-/** The address holds moments, so that a link means the same in every zone. The form shows the reader's own days. */
+/** The URL holds timestamps, so that a link means the same in every time zone. The form shows them as local dates. */
 function dayOf(value: string): string {
   const date = new Date(value);
   if (!value.includes("T") || Number.isNaN(date.getTime())) return value;
@@ -56,7 +56,7 @@ export function Search({ path, given, filters, placeholder }: Props) {
   const hydrated = useHydrated();
   const [open, setOpen] = useState(false);
   const [loading, load] = useTransition();
-  // What is typed outlasts a live refresh, and gives way when the address changes.
+  // Typed text is kept through a live refresh, and replaced when the URL's query changes.
   const [typed, setTyped] = useState({ over: given.q, text: given.q ?? "" });
   if (typed.over !== given.q) setTyped({ over: given.q, text: given.q ?? "" });
 
@@ -75,6 +75,7 @@ export function Search({ path, given, filters, placeholder }: Props) {
     const filter = filters.find((one) => one.name === name);
     if (filter?.day) return `${filter.label} ${hydrated ? dayOf(value) : value.slice(0, 10)}`;
     if (name === "runId") return "One run";
+    if (name === "ancestorId") return "Child runs of one run";
     return `${filter?.label ?? name}: ${filter?.options?.find(([option]) => option === value)?.[1] ?? value}`;
   }
   return (

@@ -2,8 +2,8 @@ import { Sentence } from "@/components/agent-text/text";
 import { ButtonLink } from "@/components/ui/button";
 import { CardList, Row } from "@/components/ui/card";
 import { StatusLabel } from "@/components/ui/status-label";
-import { type Cause, formatHours } from "@/lib/protocol/insights";
-import { plural } from "@/lib/protocol/text";
+import type { Cause } from "@/lib/protocol/insights";
+import { formatHours, plural } from "@/lib/text/format";
 import { PARTS, percent } from "./parts";
 
 function factsOf({ requests, approved, rejected, runs }: Cause): string {
@@ -16,7 +16,7 @@ function factsOf({ requests, approved, rejected, runs }: Cause): string {
 interface Props {
   causes: Cause[];
   showProject: boolean;
-  mayMakeRules: boolean;
+  mayMakeRules(project: string): boolean;
 }
 
 export function Causes({ causes, showProject, mayMakeRules }: Props) {
@@ -37,13 +37,14 @@ export function Causes({ causes, showProject, mayMakeRules }: Props) {
           <p className="text-muted text-sm">
             {showProject && `${cause.project} · `}
             {factsOf(cause)}
+            {cause.pending > 0 && ` · ${cause.pending} still waiting`}
           </p>
           {cause.rule && <StatusLabel tone="good">Now answered by “{cause.rule}”</StatusLabel>}
           <div className="flex items-center justify-between gap-3">
             <ButtonLink variant="quiet" className="underline underline-offset-2" href={`/runs/${cause.worstRunId}`}>
               {cause.runs > 1 ? "See the costliest run" : "See the run"}
             </ButtonLink>
-            {mayMakeRules && cause.draftFrom && (
+            {mayMakeRules(cause.project) && cause.draftFrom && (
               <ButtonLink
                 variant={cause.approved > 1 && cause.rejected === 0 ? "primary" : "secondary"}
                 className="my-2"

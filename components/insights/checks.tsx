@@ -3,7 +3,7 @@ import { Sentence } from "@/components/agent-text/text";
 import { CardList, Row } from "@/components/ui/card";
 import { StatusLabel } from "@/components/ui/status-label";
 import type { CheckHealth } from "@/lib/protocol/insights";
-import { formatDuration, plural } from "@/lib/protocol/text";
+import { formatDuration, plural } from "@/lib/text/format";
 import { formatRate } from "./parts";
 
 const FLAGS = {

@@ -1,8 +1,8 @@
 import { Sentence } from "@/components/agent-text/text";
 import { CardList, Row } from "@/components/ui/card";
-import { formatHours, type ModelRecord, type TaskComparison } from "@/lib/protocol/insights";
-import { formatUsd } from "@/lib/protocol/present/run";
-import { plural } from "@/lib/protocol/text";
+import { formatCost } from "@/lib/present/cost";
+import type { ModelRecord, TaskComparison } from "@/lib/protocol/insights";
+import { formatHours, plural } from "@/lib/text/format";
 import { formatRate } from "./parts";
 
 function figuresOf({
@@ -11,6 +11,7 @@ function figuresOf({
   judged,
   medianRounds,
   medianCostUsd,
+  costIsEstimated,
   costed,
   runs,
   medianMs,
@@ -18,7 +19,11 @@ function figuresOf({
   return [
     { name: "Verified", value: verifiedRate !== null && formatRate(verifiedRate), of: `${verified} of ${judged}` },
     { name: "Rounds", value: medianRounds !== null && `${medianRounds}` },
-    { name: "Cost", value: medianCostUsd !== null && formatUsd(medianCostUsd), of: costed < runs && `from ${costed}` },
+    {
+      name: "Cost",
+      value: formatCost({ usd: medianCostUsd, estimated: costIsEstimated, partial: false }),
+      of: costed < runs && `from ${costed}`,
+    },
     { name: "Time", value: medianMs !== null && formatHours(medianMs) },
   ];
 }

@@ -1,41 +1,29 @@
 import { Card } from "@/components/ui/card";
-import { formatHours, type Insights } from "@/lib/protocol/insights";
+import type { Insights } from "@/lib/protocol/insights";
 import type { TimeSpent } from "@/lib/protocol/runs";
+import { formatHours } from "@/lib/text/format";
+import { BucketAxis, bucketLabels } from "./bucket-axis";
 import { type Part, percent, stack } from "./parts";
 
-/** A conversation that is left open is idle all day, which would flatten every other part. */
+/** Idle time is not charted: a conversation left open is idle all day, which would dwarf the other parts. */
 const CHARTED: Part[] = ["workingMs", "waitingMs", "loopingMs", "blockedMs"];
 const [TOP, BASE, HEIGHT] = [18, 128, 148];
-const MOST_LABELS = 8;
-
-function labelFormat({ buckets, from, to }: Insights): Intl.DateTimeFormatOptions {
-  if (Date.parse(to) - Date.parse(from) <= 86_400_000) return { hour: "2-digit", minute: "2-digit" };
-  return buckets.length <= MOST_LABELS ? { weekday: "short" } : { day: "numeric", month: "short" };
-}
 
 function Columns({ insights }: { insights: Insights }) {
   const { buckets, timeZone } = insights;
   const most = Math.max(...buckets.map(({ time }) => CHARTED.reduce((sum, part) => sum + time[part], 0)));
   if (most === 0) return null;
-  const format = new Intl.DateTimeFormat("en-GB", { timeZone, ...labelFormat(insights) });
-  const every = buckets.length <= MOST_LABELS ? 1 : Math.ceil(buckets.length / 5);
+  const labels = bucketLabels(insights);
   const width = 1 / buckets.length;
-  const columns = buckets.map(({ from, time }) => {
-    const [label, parts] = [format.format(new Date(from)), stack(time, CHARTED, most)];
+  const columns = buckets.map(({ from, time }, index) => {
+    const [label, parts] = [labels[index], stack(time, CHARTED, most)];
     const said = parts.map(({ name, ms }) => `${name.toLowerCase()} ${formatHours(ms)}`).join(", ");
-    return { from, label, parts, words: said && `${label}: ${said}.` };
+    return { from, parts, words: said && `${label}: ${said}.` };
   });
   return (
     <svg role="img" aria-label={columns.map(({ words }) => words).join(" ")} height={HEIGHT} className="mb-4 w-full">
-      <text y={11} className="fill-muted text-xs">
-        {formatHours(most)}
-      </text>
-      <text x="100%" y={11} textAnchor="end" className="fill-muted text-xs">
-        {timeZone}
-      </text>
-      <line x2="100%" y1={TOP} y2={TOP} strokeDasharray="2 4" className="stroke-edge/60" />
-      <line x2="100%" y1={BASE} y2={BASE} className="stroke-line" />
-      {columns.map(({ from, label, parts, words }, index) => (
+      <BucketAxis labels={labels} most={formatHours(most)} timeZone={timeZone} top={TOP} base={BASE} />
+      {columns.map(({ from, parts, words }, index) => (
         <g key={from}>
           <title>{words}</title>
           {parts.map(({ part, start, share, fill }) => (
@@ -49,11 +37,6 @@ function Columns({ insights }: { insights: Insights }) {
               className={fill}
             />
           ))}
-          {index % every === Math.floor(every / 2) && index < columns.length - Math.floor(every / 3) && (
-            <text x={percent((index + 0.5) * width)} y={HEIGHT - 4} textAnchor="middle" className="fill-muted text-xs">
-              {label}
-            </text>
-          )}
         </g>
       ))}
     </svg>

@@ -1,40 +1,22 @@
 "use client";
 
 import { useState } from "react";
-import { DialogButton } from "@/components/people/dialog-button";
-import { Form } from "@/components/people/form";
-import { ShownOnce } from "@/components/tokens/shown-once";
+import { DialogButton } from "@/components/ui/dialog-button";
 import { Field, Select } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { ShownOnce } from "@/components/ui/shown-once";
 import { Switch } from "@/components/ui/switch";
 import { useWrite } from "@/components/ui/use-write";
-
-const KINDS = {
-  ntfy: {
-    label: "ntfy",
-    example: "https://ntfy.sh/a-long-random-topic",
-    hint: "Subscribe to the same topic in the ntfy app. On an open server, whoever guesses the topic can read it.",
-  },
-  slack: {
-    label: "Slack",
-    example: "https://hooks.slack.com/services/…",
-    hint: "The address of one of your Slack app's incoming webhooks.",
-  },
-  webhook: {
-    label: "Webhook",
-    example: "https://example.com/hooks/loopwatch",
-    hint: "It gets signed JSON. You are shown the signing secret next.",
-  },
-};
-type Kind = keyof typeof KINDS;
-
-const newSecret = () => `whsec_${btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(32))))}`;
+import { KINDS, type Kind, newSecret, SECRET_USE } from "./destination-kinds";
 
 function DestinationForm({ close }: { close: () => void }) {
   const state = useWrite();
   const [channel, setChannel] = useState<Kind>("ntfy");
   const [shownSecret, showSecret] = useState<string | null>(null);
+  // Made once, so that a repeat after a lost reply is the same write.
+  const [webhookSecret] = useState(newSecret);
   async function add(field: (name: string) => string) {
-    const secret = channel === "webhook" ? newSecret() : undefined;
+    const secret = channel === "webhook" ? webhookSecret : undefined;
     const given = (name: string) => field(name).trim() || undefined;
     const preferences = { hideContent: field("hideContent") !== "" };
     const body = { channel, url: given("url"), name: given("name"), token: given("token"), secret, preferences };
@@ -45,7 +27,7 @@ function DestinationForm({ close }: { close: () => void }) {
   if (shownSecret) {
     return (
       <ShownOnce secret={shownSecret} onDone={close}>
-        The receiver checks each message with this secret, as Standard Webhooks describes.
+        {SECRET_USE}
       </ShownOnce>
     );
   }

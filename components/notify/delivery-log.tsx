@@ -12,7 +12,7 @@ const STATUSES: Record<Delivery["status"], [Tone, string]> = {
   failed: ["bad", "Failed"],
 };
 
-function Line({
+function DeliveryRow({
   delivery: { title, destination, status, detail, attempts, createdAt, closedAt },
 }: {
   delivery: Delivery;
@@ -40,7 +40,7 @@ export function DeliveryLog({ deliveries }: { deliveries: Delivery[] }) {
   return (
     <CardList>
       {deliveries.map((delivery) => (
-        <Line key={delivery.id} delivery={delivery} />
+        <DeliveryRow key={delivery.id} delivery={delivery} />
       ))}
     </CardList>
   );

@@ -10,9 +10,18 @@ const STATUSES: Record<Destination["status"], [Tone, string]> = {
   dead: ["bad", "Dead"],
 };
 
-export function Health({ destination: { status, problem, lastSentAt, channel } }: { destination: Destination }) {
-  const [tone, word] = STATUSES[status];
-  const cure = channel === "push" ? "Turn push on again on that device." : "A test that gets through revives it.";
+const PROJECT_GONE: [Tone, string] = ["warn", "Project deleted"];
+
+export function Health({
+  destination: { status, problem, projectGone, lastSentAt, channel },
+}: {
+  destination: Destination;
+}) {
+  const [tone, word] = projectGone ? PROJECT_GONE : STATUSES[status];
+  const cure =
+    channel === "push"
+      ? "Turn push on again on that device."
+      : "A new address, or a test that gets through, revives it.";
   return (
     <div className="text-muted text-sm">
       <StatusLabel tone={tone}>{word}</StatusLabel>
@@ -22,7 +31,11 @@ export function Health({ destination: { status, problem, lastSentAt, channel } }
           <LocalTime at={lastSentAt} />
         </>
       )}
-      {problem && <p>{status === "dead" ? `${problem} ${cure}` : problem}</p>}
+      {problem && (
+        <p>
+          {problem} {projectGone ? "Choose another under Change, or remove it." : status === "dead" && cure}
+        </p>
+      )}
     </div>
   );
 }

@@ -1,12 +1,13 @@
 "use client";
 
-import { useState } from "react";
-import { DialogButton } from "@/components/people/dialog-button";
-import { Form } from "@/components/people/form";
+import { DialogButton } from "@/components/ui/dialog-button";
 import { Field, Select } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Switch } from "@/components/ui/switch";
+import { useEdits } from "@/components/ui/use-edits";
 import { useWrite } from "@/components/ui/use-write";
-import type { Destination, Preferences } from "@/lib/protocol/notify";
+import type { Destination } from "@/lib/protocol/notify";
+import { changeOf, formValuesOf } from "./preference-edits";
 
 interface Props {
   destination: Destination;
@@ -17,63 +18,42 @@ interface Props {
 const SWITCHES = [
   ["requests", "Requests", "Approvals, questions and reached limits"],
   ["stuck", "Stuck runs", "And missed or doubled scheduled starts"],
+  ["review", "Ready for review", "Work that ended while you were away"],
   ["finished", "Finished runs", undefined],
   ["hideContent", "Keep content out", "Say only that something needs a look"],
 ] as const;
 
-function QuietHoursFields({ hours }: { hours: Preferences["quietHours"] }) {
-  const [on, setOn] = useState(hours !== null);
+function PreferencesForm({ destination, path, projects, close }: Props & { close: () => void }) {
+  const state = useWrite();
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const { from, to, timeZone } = hours ?? { from: "22:00", to: "07:00", timeZone: here };
+  const { field, toggle, values, changes } = useEdits(formValuesOf(destination, here));
+  const save = async () => (await state.write("PATCH", path, changeOf(values, changes))).ok && close();
+  const { project: limitedTo } = destination.preferences;
   return (
-    <>
-      <Switch
-        label="Quiet hours"
-        hint="What is still open is sent when they end"
-        name="quiet"
-        checked={on}
-        onChange={(event) => setOn(event.target.checked)}
-      />
-      {on && (
+    <Form submit="Save" state={state} onSubmit={save}>
+      <Field label="Name" required maxLength={200} {...field("name")} />
+      {SWITCHES.map(([key, label, hint]) => (
+        <Switch key={key} label={label} hint={hint} {...toggle(key)} />
+      ))}
+      <Switch label="Quiet hours" hint="What is still open is sent when they end" {...toggle("quiet")} />
+      {values.quiet && (
         <>
           <div className="grid grid-cols-2 gap-3">
-            <Field label="From" name="from" type="time" required defaultValue={from} />
-            <Field label="Until" name="to" type="time" required defaultValue={to} />
+            <Field label="From" type="time" required {...field("from")} />
+            <Field label="Until" type="time" required {...field("to")} />
           </div>
-          <Select label="Time zone" name="timeZone" defaultValue={timeZone}>
-            {[...new Set([timeZone, here, ...Intl.supportedValuesOf("timeZone")])].map((zone) => (
+          <Select label="Time zone" {...field("timeZone")}>
+            {[...new Set([values.timeZone, here, ...Intl.supportedValuesOf("timeZone")])].map((zone) => (
               <option key={zone}>{zone}</option>
             ))}
           </Select>
         </>
       )}
-    </>
-  );
-}
-
-function PreferencesForm({ destination: { name, preferences }, path, projects, close }: Props & { close: () => void }) {
-  const state = useWrite();
-  async function save(field: (name: string) => string) {
-    const chosen = {
-      ...Object.fromEntries(SWITCHES.map(([key]) => [key, field(key) !== ""])),
-      project: field("project") || null,
-      quietHours: field("quiet") ? { from: field("from"), to: field("to"), timeZone: field("timeZone") } : null,
-    };
-    if ((await state.write("PATCH", path, { name: field("name"), preferences: chosen })).ok) close();
-  }
-  // A project that was deleted stays a choice, so that saving does not widen it to all.
-  const choices = [...new Set([...projects, preferences.project ?? []].flat())];
-  return (
-    <Form submit="Save" state={state} onSubmit={save}>
-      <Field label="Name" name="name" required maxLength={200} defaultValue={name} />
-      {SWITCHES.map(([key, label, hint]) => (
-        <Switch key={key} name={key} label={label} hint={hint} defaultChecked={preferences[key]} />
-      ))}
-      <QuietHoursFields hours={preferences.quietHours} />
-      {(choices.length > 1 || preferences.project) && (
-        <Select label="Project" name="project" defaultValue={preferences.project ?? ""}>
+      {(projects.length > 1 || limitedTo) && (
+        <Select label="Project" {...field("project")}>
           <option value="">Every project</option>
-          {choices.map((project) => (
+          {limitedTo && destination.projectGone && <option value={limitedTo}>{limitedTo} (deleted)</option>}
+          {projects.map((project) => (
             <option key={project}>{project}</option>
           ))}
         </Select>

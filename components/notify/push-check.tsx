@@ -8,10 +8,10 @@ import { isPushLost, isWanted, unsubscribe } from "./push-subscription";
 
 const PAGE = "/settings/notifications";
 
-/** Browsers drop a subscription without a word, so it is checked whenever the app opens or comes back. */
+/** Browsers drop push subscriptions silently, so this checks whenever the app opens or becomes visible. */
 export function PushCheck() {
   const [lost, setLost] = useState(false);
-  // Settings has the means to mend it, and leaving there checks again.
+  // No warning in Settings, where push is turned back on. Leaving Settings runs the check again.
   const inSettings = usePathname().startsWith("/settings");
   useEffect(() => {
     if (inSettings) return setLost(false);
@@ -25,7 +25,7 @@ export function PushCheck() {
   }, [inSettings]);
   if (!lost || inSettings) return null;
   return (
-    // Over the page, so that nothing moves under the thumb.
+    // The warning overlays the page, so that it does not shift a button that is about to be tapped.
     <aside
       aria-label="Push"
       className="fixed inset-x-2 top-[max(0.5rem,env(safe-area-inset-top))] z-30 mx-auto flex max-w-lg items-center gap-3 rounded-2xl border border-warn/50 bg-card p-2 pl-4 shadow-lg"

@@ -1,3 +1,5 @@
+import { isInstalled, isIos } from "@/components/ui/device";
+
 export interface Browser {
   secure: boolean;
   /** An iPhone or iPad. */
@@ -10,17 +12,15 @@ export interface Browser {
 
 export interface Obstacle {
   why: string;
-  cure: string;
+  advice: string;
 }
 
 export function thisBrowser(): Browser {
-  const { userAgent, maxTouchPoints } = navigator;
   const hasPush = "serviceWorker" in navigator && "PushManager" in window && "Notification" in window;
   return {
     secure: isSecureContext,
-    // An iPad says that it is a Mac.
-    apple: /iPhone|iPad/.test(userAgent) || (userAgent.includes("Macintosh") && maxTouchPoints > 1),
-    installed: matchMedia("(display-mode: standalone)").matches,
+    apple: isIos(),
+    installed: isInstalled(),
     hasPush,
     blocked: hasPush && Notification.permission === "denied",
   };
@@ -31,22 +31,24 @@ export function obstacleIn({ secure, apple, installed, hasPush, blocked }: Brows
   if (!secure) {
     return {
       why: "Push needs HTTPS, and this address is plain HTTP",
-      cure: "Give Loopwatch an HTTPS address, with Tailscale, Caddy or a tunnel, and open it there. Until then ntfy can buzz this device: an owner adds it under Settings, Notifications.",
+      advice:
+        "Give Loopwatch an HTTPS address, with Tailscale, Caddy or a tunnel, and open it there. Until then ntfy can buzz this device: an owner adds it under Settings, Notifications.",
     };
   }
-  if (apple && !installed) {
+  if (apple && !installed && !hasPush) {
     return {
       why: "On an iPhone or iPad, push works only from the Home Screen",
-      cure: "Tap Share, then Add to Home Screen. Open Loopwatch from there, and turn push on under Settings, Notifications.",
+      advice:
+        "Tap Share, then Add to Home Screen. Open Loopwatch from there, and turn push on under Settings, Notifications.",
     };
   }
   if (!hasPush) {
-    const cure = apple ? "Update to iOS 16.4 or later" : "Leave private browsing, or try Chrome, Firefox or Safari";
-    return { why: "This browser has no push", cure: `${cure}. Or use ntfy instead.` };
+    const advice = apple ? "Update to iOS 16.4 or later" : "Leave private browsing, or try Chrome, Firefox or Safari";
+    return { why: "This browser has no push", advice: `${advice}. Or use ntfy instead.` };
   }
   if (blocked) {
     const where = apple ? "the Settings app, under Notifications, Loopwatch" : "the browser's settings for this site";
-    return { why: "Notifications are blocked", cure: `Allow them in ${where}, then come back here.` };
+    return { why: "Notifications are blocked", advice: `Allow them in ${where}, then come back here.` };
   }
   return null;
 }

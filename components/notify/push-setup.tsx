@@ -15,10 +15,10 @@ const NOT_ALLOWED = "Notifications were not allowed. Try again, and choose Allow
 const IF_NOTHING_SHOWS =
   "If nothing shows within a minute, check Do Not Disturb and the device's notification settings.";
 
-type Found = { obstacle: Obstacle } | { standing: PushStanding; on: boolean };
+type PushState = { obstacle: Obstacle } | { standing: PushStanding; on: boolean };
 
 /** What the server has is not enough to say "on": the browser must still hold the same subscription. */
-async function look(): Promise<{ found?: Found; error?: string }> {
+async function readPushState(): Promise<{ found?: PushState; error?: string }> {
   const obstacle = obstacleIn(thisBrowser());
   if (obstacle) return { found: { obstacle } };
   const reply = await callApi<PushStanding>("GET", PUSH_PATH);
@@ -34,21 +34,21 @@ async function look(): Promise<{ found?: Found; error?: string }> {
 /** Turns push on for this device and sends a test, or says why it cannot. `children` are more buttons for when it is on. */
 export function PushSetup({ children }: { children?: ReactNode }) {
   const router = useRouter();
-  const [{ found, error }, setState] = useState<Awaited<ReturnType<typeof look>>>({});
+  const [{ found, error }, setState] = useState<Awaited<ReturnType<typeof readPushState>>>({});
   const [busy, setBusy] = useState(false);
-  const lookAgain = useCallback(async () => setState(await look()), []);
+  const refreshState = useCallback(async () => setState(await readPushState()), []);
   useEffect(() => {
-    void lookAgain();
+    void refreshState();
     // Permission is changed elsewhere, in the device's settings.
-    const onReturn = () => document.hidden || lookAgain();
+    const onReturn = () => document.hidden || refreshState();
     document.addEventListener("visibilitychange", onReturn);
     return () => document.removeEventListener("visibilitychange", onReturn);
-  }, [lookAgain]);
+  }, [refreshState]);
 
   async function change(work: () => Promise<unknown>) {
     setBusy(true);
     const failure = await work();
-    const now = await look();
+    const now = await readPushState();
     const explained = now.found && "obstacle" in now.found;
     setState(typeof failure === "string" && !explained ? { ...now, error: failure } : now);
     setBusy(false);
@@ -60,7 +60,7 @@ export function PushSetup({ children }: { children?: ReactNode }) {
   if ("obstacle" in found) {
     return (
       <Notice tone="warn" title={found.obstacle.why}>
-        {found.obstacle.cure}
+        {found.obstacle.advice}
       </Notice>
     );
   }
@@ -73,7 +73,7 @@ export function PushSetup({ children }: { children?: ReactNode }) {
         <StatusLabel tone={found.on ? "good" : "muted"}>Push is {found.on ? "on" : "off"} for this device</StatusLabel>
       </p>
       {found.on ? (
-        <TestButton path={`${PUSH_PATH}/test`} hint={IF_NOTHING_SHOWS} onDone={lookAgain}>
+        <TestButton path={`${PUSH_PATH}/test`} hint={IF_NOTHING_SHOWS} onDone={refreshState}>
           {children}
           <Button busy={busy} onClick={() => change(unsubscribe)}>
             Turn off

@@ -5,7 +5,7 @@ export const PUSH_PATH = "/api/v1/me/push";
 const WANTED = "loopwatch.push";
 const DEVICES = ["iPhone", "iPad", "Android", "Windows", "Mac", "Linux"];
 
-/** Whether push was turned on in this browser. It outlives a sign-in, so that a loss can be told from a choice. */
+/** Whether push was turned on in this browser. It outlives a sign-in, to tell a lost subscription from one turned off. */
 export function isWanted(): boolean {
   try {
     return localStorage.getItem(WANTED) !== null;
@@ -34,7 +34,7 @@ function isFor({ options }: PushSubscription, publicKey: string): boolean {
   return key.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "") === publicKey;
 }
 
-/** Makes the browser and the server agree on a living subscription. Gives the device, or a sentence on why not. */
+/** Subscribes the browser if need be, and registers that with the server. Gives the device, or an error to show. */
 export async function subscribe({ publicKey, device }: PushStanding): Promise<Destination | string> {
   let subscription: PushSubscription;
   try {
@@ -58,7 +58,7 @@ export async function subscribe({ publicKey, device }: PushStanding): Promise<De
   return stored.ok ? stored.data : stored.detail;
 }
 
-/** Gives a sentence on why it failed, or null. */
+/** Gives an error to show, or null. */
 export async function unsubscribe(): Promise<string | null> {
   const removed = await callApi("DELETE", PUSH_PATH);
   if (!removed.ok && removed.status !== 404) return removed.detail;
@@ -70,7 +70,7 @@ export async function unsubscribe(): Promise<string | null> {
   return null;
 }
 
-/** Renews a subscription that the browser has dropped or changed. True if push was on and is beyond repair from here. */
+/** Renews a subscription that the browser has dropped or changed. True if push was on and cannot be renewed. */
 export async function isPushLost(): Promise<boolean> {
   const standing = await callApi<PushStanding>("GET", PUSH_PATH);
   if (!standing.ok) return false;

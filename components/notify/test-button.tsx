@@ -2,13 +2,14 @@
 
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
+import { BUTTON_CALL } from "@/components/ui/call-api";
 import { ErrorText, Notice } from "@/components/ui/notice";
 import { useWrite } from "@/components/ui/use-write";
 import type { Delivery } from "@/lib/protocol/notify";
 
 interface Props {
   path: string;
-  /** What to look at if it was accepted and nothing shows. */
+  /** Advice for when the service accepts the test but no notification appears. */
   hint?: string;
   onDone?: () => void;
   /** Other buttons of the same row. */
@@ -16,7 +17,7 @@ interface Props {
 }
 
 export function TestButton({ path, hint, onDone, children }: Props) {
-  const { write, busy, sending, error, setError } = useWrite();
+  const { write, busy, sending, error, setError } = useWrite(BUTTON_CALL);
   const [sent, setSent] = useState(false);
   async function send() {
     setSent(false);

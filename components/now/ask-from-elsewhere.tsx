@@ -12,7 +12,9 @@ export function AskFromElsewhere({ project }: { project: string }) {
   const [command, setCommand] = useState<string | null>(null);
   async function makeToken() {
     const path = `/api/v1/projects/${encodeURIComponent(project)}/tokens`;
-    const made = await write<{ token: string }>("POST", path, { name: "Made on the Now screen" });
+    const made = await write<{ token: string }>("POST", path, {
+      name: `Made on the Now screen, ${new Date().toLocaleDateString()}`,
+    });
     if (!made.ok) return;
     const lines = [
       `export LOOPWATCH_URL=${location.origin}`,

@@ -8,9 +8,9 @@ import { Select } from "@/components/ui/field";
 import { ErrorText } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
 import { useWrite } from "@/components/ui/use-write";
+import { awaySummary, hostName, hostState } from "@/lib/present/away";
 import type { Host, HostChange } from "@/lib/protocol/hosts";
-import { awaySummary, hostName, hostState } from "@/lib/protocol/present/away";
-import { formatDuration } from "@/lib/protocol/text";
+import { formatDuration } from "@/lib/text/format";
 
 const AFTER_MINUTES = [0, 5, 15, 30, 60];
 
@@ -40,29 +40,35 @@ function HostSettings({ host, name, canAct }: { host: Host; name: string; canAct
   );
 }
 
-/** One switch for every host. It moves only once the server has the change. */
-export function AwaySwitch({ hosts, canAct }: { hosts: Host[]; canAct: boolean }) {
+/** One switch for all of `hosts`, which moves only once the server has the change. `others` are changed one by one. */
+export function AwaySwitch({ hosts, others, canAct }: { hosts: Host[]; others: Host[]; canAct: boolean }) {
   const { write, busy, error } = useWrite();
   const [open, setOpen] = useState(false);
-  const away = hosts.every((host) => host.away);
+  const awayCount = hosts.filter((host) => host.away).length;
+  const away = awayCount === hosts.length;
   return (
-    <div className="-mt-2 mb-5 space-y-2">
-      <div className={`flex items-center gap-1 rounded-2xl py-1 pr-1 pl-4 ${away ? "bg-ask-soft" : "bg-well"}`}>
-        <div className="min-w-0 flex-1">
-          <Switch
-            label="Away"
-            hint={<span className="block truncate text-xs">{awaySummary(hosts)}</span>}
-            checked={away}
-            disabled={busy || !canAct}
-            onChange={() => write("PATCH", "/api/v1/hosts", { away: !away })}
-          />
-        </div>
-        <Button variant="quiet" aria-label="Away, by machine" onClick={() => setOpen(true)}>
+    <>
+      <div className="ml-auto flex shrink-0 items-center">
+        {hosts.length > 0 && (
+          <div className={away ? "text-ask" : undefined}>
+            <Switch
+              compact
+              label={awayCount === 0 || away ? "Away" : `Away on ${awayCount}`}
+              checked={away}
+              disabled={busy || !canAct}
+              onChange={() => write("PATCH", "/api/v1/hosts", { away: !away })}
+            />
+          </div>
+        )}
+        <Button variant="quiet" aria-label="Away, by machine" className="-mr-3" onClick={() => setOpen(true)}>
           <SlidersHorizontal aria-hidden className="size-4" />
         </Button>
       </div>
-      <ErrorText>{error}</ErrorText>
+      <div className="basis-full pb-2 empty:hidden">
+        <ErrorText>{error}</ErrorText>
+      </div>
       <Dialog open={open} onClose={() => setOpen(false)} title="Away, by machine">
+        {hosts.length > 0 && <p className="font-semibold">{awaySummary(hosts)}</p>}
         <p className="text-muted text-sm">
           While a machine is away, its agents wait for your answer here, also when a turn ends. At the desk, no terminal
           is held up. Away never approves anything.
@@ -70,7 +76,16 @@ export function AwaySwitch({ hosts, canAct }: { hosts: Host[]; canAct: boolean }
         {hosts.map((host) => (
           <HostSettings key={host.id} host={host} name={hostName(host, hosts)} canAct={canAct} />
         ))}
+        {others.length > 0 && <h3 className="pt-2 font-semibold">Other people's machines</h3>}
+        {others.map((host) => (
+          <HostSettings
+            key={host.id}
+            host={host}
+            name={`${hostName(host, others)} · ${host.owner?.name}`}
+            canAct={canAct}
+          />
+        ))}
       </Dialog>
-    </div>
+    </>
   );
 }

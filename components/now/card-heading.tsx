@@ -1,41 +1,46 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Words } from "@/components/agent-text/text";
+import { AgentText } from "@/components/agent-text/text";
 import { LinkPending } from "@/components/ui/link-pending";
-import { CARD } from "@/lib/protocol/present/request";
+import { CARD } from "@/lib/present/request";
 
 /** The top of a card. Its link covers the whole card, so controls stand above it with `relative`. */
 export function CardHeading({
-  status,
+  figure,
   href,
   title,
   about,
 }: {
-  status: ReactNode;
-  href: string;
+  /** At the right of the title. */
+  figure: ReactNode;
+  /** Absent for a card of several requests, which lists them. */
+  href?: string;
   title: string;
-  /** A line each. */
-  about: string[];
+  /** A line under the title. */
+  about: ReactNode;
 }) {
+  const words = <AgentText max={CARD.titleChars}>{title}</AgentText>;
   return (
     <div>
-      <p className="truncate">{status}</p>
-      <h3 className="mt-0.5 font-semibold text-[1.0625rem] leading-snug">
-        <Link
-          href={href}
-          prefetch={false}
-          data-item
-          className="outline-none after:absolute after:inset-0 after:rounded-2xl after:outline-ask focus-visible:after:outline-2"
-        >
-          <Words max={CARD.titleChars}>{title}</Words>
-          <LinkPending />
-        </Link>
-      </h3>
-      {about.map((line) => (
-        <p key={line} className="truncate text-muted text-xs leading-normal">
-          <Words>{line}</Words>
-        </p>
-      ))}
+      <div className="flex items-baseline justify-between gap-3">
+        <h3 className="min-w-0 font-semibold leading-snug">
+          {href ? (
+            <Link
+              href={href}
+              prefetch={false}
+              data-item
+              className="outline-none after:absolute after:inset-0 after:rounded-2xl after:outline-ask focus-visible:after:outline-2"
+            >
+              {words}
+              <LinkPending />
+            </Link>
+          ) : (
+            words
+          )}
+        </h3>
+        <span className="shrink-0 text-ask text-sm tabular-nums">{figure}</span>
+      </div>
+      <p className="line-clamp-2 text-muted text-sm">{about}</p>
     </div>
   );
 }

@@ -5,36 +5,29 @@ import { ApproveButton } from "@/components/request/approve-button";
 import { RejectButton } from "@/components/request/reject-button";
 import { useDecision } from "@/components/request/use-decision";
 import { ErrorText } from "@/components/ui/notice";
-import { Steady } from "@/components/ui/steady";
-import type { Hold } from "@/lib/protocol/present/request";
+import { TapGuard } from "@/components/ui/tap-guard";
+import { type Decidable, editFitsCard } from "@/lib/present/request";
 
 interface Props {
-  requestId: string;
+  request: Decidable;
   shown: string[];
-  danger: string | null;
   preview: ReactNode;
-  hold: Hold | null;
-  /** What became of the request, once it is closed. */
-  outcome: ReactNode;
+  /** The link to the Request screen, for an edit that the card cannot show whole or that cannot be approved. */
+  review: ReactNode;
 }
 
-export function QuickDecision({ requestId, shown, danger, preview, hold, outcome }: Props) {
-  const { decide, busy, error, lost } = useDecision(requestId, shown);
+export function QuickDecision({ request, shown, preview, review }: Props) {
+  const deciding = useDecision(request, shown);
+  const { edit, error } = deciding;
+  if (edit && (edit.error || !editFitsCard(edit))) return review;
   return (
     <div className="relative space-y-2">
-      {outcome || (
-        <Steady className="grid grid-cols-2 gap-2">
-          <RejectButton stops={hold !== null} busy={busy} onReject={() => decide({ outcome: "rejected" })} />
-          <ApproveButton
-            danger={danger}
-            preview={preview}
-            hold={hold}
-            busy={busy}
-            onApprove={() => decide({ outcome: "approved" })}
-          />
-        </Steady>
-      )}
-      <ErrorText>{(!outcome || lost) && error}</ErrorText>
+      {/* Keyed, so that an edit from another tab holds the buttons even if it moves nothing. */}
+      <TapGuard key={JSON.stringify(edit?.input)} className="grid grid-cols-2 gap-2">
+        <RejectButton {...{ request, deciding }} />
+        <ApproveButton {...{ request, deciding, preview }} />
+      </TapGuard>
+      <ErrorText>{error}</ErrorText>
     </div>
   );
 }

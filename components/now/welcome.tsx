@@ -3,14 +3,23 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { Panes } from "@/components/ui/panes";
 import { Section } from "@/components/ui/section";
 import { WriteButton } from "@/components/ui/write-button";
+import { CONNECTABLE, labelsOf } from "@/lib/harnesses/list";
+import type { Checklist } from "@/lib/present/checklist";
 import { hasRole, type Role } from "@/lib/protocol/access";
 import { AskFromElsewhere } from "./ask-from-elsewhere";
+import { SetupChecklist } from "./setup-checklist";
 
 const ASK = 'loopwatch ask "Can you see this?"';
 const LOOP = 'loopwatch loop --check tests="npm test" -- YOUR_AGENT_COMMAND';
 
+interface Props {
+  viewerRole: Role;
+  project: string | undefined;
+  checklist: Checklist | null;
+}
+
 /** The Now screen before any agent has reported. */
-export function Welcome({ viewerRole, project }: { viewerRole: Role; project: string | undefined }) {
+export function Welcome({ viewerRole, project, checklist }: Props) {
   const demo = hasRole(viewerRole, "reviewer") && (
     <Section title="Look around first">
       <Card className="grid gap-3">
@@ -24,14 +33,16 @@ export function Welcome({ viewerRole, project }: { viewerRole: Role; project: st
   );
   const connect = (
     <>
-      <Section title="Connect your agent">
-        <CardList>
-          <LinkRow href="/settings/connect">
-            <p className="font-semibold">Claude Code, Codex, OpenCode or Gemini CLI</p>
-            <p className="text-muted text-sm">One command. You start it as you do now.</p>
-          </LinkRow>
-        </CardList>
-      </Section>
+      {!checklist && (
+        <Section title="Connect your agent">
+          <CardList>
+            <LinkRow href="/settings/connect">
+              <p className="font-semibold">{labelsOf(CONNECTABLE, "or")}</p>
+              <p className="text-muted text-sm">One command. You start it as you do now.</p>
+            </LinkRow>
+          </CardList>
+        </Section>
+      )}
       <Section title="Any other agent, on the server's machine">
         <Card className="space-y-2.5">
           <p>Paste this into a terminal. It waits until you answer here.</p>
@@ -54,5 +65,11 @@ export function Welcome({ viewerRole, project }: { viewerRole: Role; project: st
       </Section>
     </>
   );
-  return <Panes main={demo} side={connect} />;
+  const main = (
+    <>
+      {checklist && <SetupChecklist checklist={checklist} />}
+      {demo}
+    </>
+  );
+  return <Panes main={main} side={connect} />;
 }

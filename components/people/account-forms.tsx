@@ -4,7 +4,7 @@ import { useState } from "react";
 import { Field } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { useWrite } from "@/components/ui/use-write";
-import { Form } from "./form";
+import { Form } from "../ui/form";
 import { NewPasswordField } from "./new-password-field";
 
 function Saved({ children }: { children: string }) {

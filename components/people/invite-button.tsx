@@ -1,30 +1,30 @@
 "use client";
 
 import { useState } from "react";
-import { ShownOnce } from "@/components/tokens/shown-once";
 import { Field } from "@/components/ui/field";
 import { LocalTime } from "@/components/ui/local-time";
+import { ShownOnce } from "@/components/ui/shown-once";
 import { useWrite } from "@/components/ui/use-write";
 import type { Invitation, Role } from "@/lib/protocol/access";
-import { DialogButton } from "./dialog-button";
-import { Form } from "./form";
+import { DialogButton } from "../ui/dialog-button";
+import { Form } from "../ui/form";
 import { RoleSelect } from "./role-select";
 
-type Made = Invitation & { url: string };
+type CreatedInvitation = Invitation & { url: string };
 
-function InviteForm({ close }: { close: () => void }) {
+function InviteForm({ provider, close }: { provider?: string; close: () => void }) {
   const state = useWrite();
   const [role, setRole] = useState<Role>("reviewer");
-  const [made, setMade] = useState<Made | null>(null);
+  const [made, setMade] = useState<CreatedInvitation | null>(null);
   async function invite(field: (name: string) => string) {
-    const result = await state.write<Made>("POST", "/api/v1/invitations", { email: field("email"), role });
+    const result = await state.write<CreatedInvitation>("POST", "/api/v1/invitations", { email: field("email"), role });
     if (result.ok) setMade(result.data);
   }
   if (made) {
     return (
       <ShownOnce secret={made.url} onDone={close}>
-        Send this link to {made.email} yourself. It works once, for whoever opens it, until{" "}
-        <LocalTime at={made.expiresAt} />.
+        Send this link to {made.email} yourself. It works once{!provider && ", for whoever opens it,"} until{" "}
+        <LocalTime at={made.expiresAt} />.{provider && ` Until then they can also just sign in with ${provider}.`}
       </ShownOnce>
     );
   }
@@ -36,17 +36,18 @@ function InviteForm({ close }: { close: () => void }) {
         type="email"
         required
         autoComplete="off"
-        hint="They sign in with it. Loopwatch sends no mail."
+        hint={`${provider ? `That of their ${provider} account` : "They sign in with it"}. Loopwatch sends no mail.`}
       />
       <RoleSelect role={role} onChange={setRole} />
     </Form>
   );
 }
 
-export function InviteButton() {
+/** `provider` is the label of single sign-on, where that is set up. */
+export function InviteButton({ provider }: { provider?: string }) {
   return (
     <DialogButton label="Invite" variant="primary" title="Invite someone">
-      {(close) => <InviteForm close={close} />}
+      {(close) => <InviteForm provider={provider} close={close} />}
     </DialogButton>
   );
 }

@@ -2,11 +2,20 @@ import { CardList } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { LocalTime } from "@/components/ui/local-time";
 import type { Invitation, Member } from "@/lib/protocol/access";
-import { ItemRow } from "./item-row";
+import { ItemRow } from "../ui/item-row";
 import { ManagePerson } from "./manage-person";
-import { ROLE_WORDS } from "./roles";
+import { ROLE_LABELS } from "./roles";
 
-export function PeopleList({ people, me }: { people: Member[]; me: Pick<Member, "id" | "role"> }) {
+/** `linked` has the ids of those with a single sign-on account. */
+export function PeopleList({
+  people,
+  me,
+  linked,
+}: {
+  people: Member[];
+  me: Pick<Member, "id" | "role">;
+  linked: string[];
+}) {
   const owners = people.filter(({ role }) => role === "owner").length;
   return (
     <CardList>
@@ -16,10 +25,14 @@ export function PeopleList({ people, me }: { people: Member[]; me: Pick<Member, 
           <ItemRow
             key={person.id}
             name={person.id === me.id ? `${person.name} (you)` : person.name}
-            action={me.role === "owner" && !onlyOwner && <ManagePerson person={person} />}
+            action={
+              me.role === "owner" &&
+              !onlyOwner && <ManagePerson person={person} isLinked={linked.includes(person.id)} />
+            }
           >
-            {onlyOwner ? "The only owner" : ROLE_WORDS[person.role].title}
+            {onlyOwner ? "The only owner" : ROLE_LABELS[person.role].title}
             {person.email !== person.name && ` · ${person.email}`}
+            {linked.includes(person.id) && " · single sign-on"}
           </ItemRow>
         );
       })}
@@ -45,7 +58,7 @@ export function InvitationList({ invitations }: { invitations: Invitation[] }) {
             </ConfirmButton>
           }
         >
-          {ROLE_WORDS[role].title} · until <LocalTime at={expiresAt} />
+          {ROLE_LABELS[role].title} · until <LocalTime at={expiresAt} />
         </ItemRow>
       ))}
     </CardList>

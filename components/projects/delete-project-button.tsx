@@ -1,14 +1,16 @@
 "use client";
 
 import { useState } from "react";
-import { DialogButton } from "@/components/people/dialog-button";
-import { Form } from "@/components/people/form";
+import { DialogButton } from "@/components/ui/dialog-button";
 import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { useWrite } from "@/components/ui/use-write";
-import type { ProjectSummary } from "@/lib/protocol/access";
-import { plural } from "@/lib/protocol/text";
+import type { ProjectContents, ProjectSummary } from "@/lib/protocol/access";
+import { deletionText } from "./deletion-text";
 
-function DeleteForm({ name, runs }: ProjectSummary) {
+type Props = { project: ProjectSummary; contents: ProjectContents };
+
+function DeleteForm({ project: { name, runs }, contents }: Props) {
   const state = useWrite();
   const [typed, setTyped] = useState("");
   return (
@@ -19,10 +21,8 @@ function DeleteForm({ name, runs }: ProjectSummary) {
       state={state}
       onSubmit={() => state.write("DELETE", `/api/v1/projects/${name}`)}
     >
-      <p>
-        This deletes {plural(runs, "run")} and ends the project’s agent tokens. The audit log keeps who acted and when,
-        without the runs’ details. It cannot be undone.
-      </p>
+      <p>{deletionText(runs, contents).join(" ")}</p>
+      <p>The audit log keeps who acted and when, without the runs’ details. It cannot be undone.</p>
       <Field
         label={`Type ${name} to confirm`}
         autoComplete="off"
@@ -34,10 +34,10 @@ function DeleteForm({ name, runs }: ProjectSummary) {
   );
 }
 
-export function DeleteProjectButton({ project }: { project: ProjectSummary }) {
+export function DeleteProjectButton({ project, contents }: Props) {
   return (
     <DialogButton label="Delete…" title={`Delete ${project.name}?`}>
-      {() => <DeleteForm {...project} />}
+      {() => <DeleteForm project={project} contents={contents} />}
     </DialogButton>
   );
 }

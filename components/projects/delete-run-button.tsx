@@ -1,8 +1,8 @@
 "use client";
 
-import { DialogButton } from "@/components/people/dialog-button";
-import { Form } from "@/components/people/form";
 import { Button } from "@/components/ui/button";
+import { DialogButton } from "@/components/ui/dialog-button";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
 import { useWrite } from "@/components/ui/use-write";
 import type { Run } from "@/lib/protocol/runs";

@@ -1,8 +1,8 @@
 "use client";
 
-import { DialogButton } from "@/components/people/dialog-button";
-import { Form } from "@/components/people/form";
+import { DialogButton } from "@/components/ui/dialog-button";
 import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { useWrite } from "@/components/ui/use-write";
 
 function ProjectForm({ close }: { close: () => void }) {

@@ -1,20 +1,21 @@
 "use client";
 
-import { useState } from "react";
-import { DialogButton } from "@/components/people/dialog-button";
-import { Form } from "@/components/people/form";
+import { DialogButton } from "@/components/ui/dialog-button";
 import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Notice } from "@/components/ui/notice";
+import { useEdits } from "@/components/ui/use-edits";
 import { useWrite } from "@/components/ui/use-write";
 import type { ProjectSummary } from "@/lib/protocol/access";
-import { plural } from "@/lib/protocol/text";
+import { plural } from "@/lib/text/format";
 
 function RetentionForm({ project, close }: { project: ProjectSummary; close: () => void }) {
   const state = useWrite();
-  const [typed, setTyped] = useState(String(project.retentionDays || ""));
-  const retentionDays = Number(typed);
+  const { field, values, changes } = useEdits({ retentionDays: String(project.retentionDays || "") });
+  const retentionDays = Number(values.retentionDays);
+  const body = "retentionDays" in changes ? { retentionDays } : {};
   const save = async () =>
-    (await state.write("PATCH", `/api/v1/projects/${project.name}/settings`, { retentionDays })).ok && close();
+    (await state.write("PATCH", `/api/v1/projects/${project.name}/settings`, body)).ok && close();
   return (
     <Form
       submit={retentionDays > 0 ? `Delete runs after ${plural(retentionDays, "day")}` : "Keep runs for good"}
@@ -28,8 +29,7 @@ function RetentionForm({ project, close }: { project: ProjectSummary; close: () 
         inputMode="numeric"
         min={0}
         max={36_500}
-        value={typed}
-        onChange={(event) => setTyped(event.target.value)}
+        {...field("retentionDays")}
         hint="Leave it empty to keep runs for good."
       />
       {retentionDays > 0 && (

@@ -6,71 +6,68 @@ import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/field";
 import { ErrorText } from "@/components/ui/notice";
-import { Steady } from "@/components/ui/steady";
-import { useDraft } from "@/components/ui/use-draft";
-import type { Hold } from "@/lib/protocol/present/request";
-import type { Action } from "@/lib/protocol/requests";
+import { TapGuard } from "@/components/ui/tap-guard";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import type { Decidable } from "@/lib/present/request";
 import { ApproveButton } from "./approve-button";
 import { EditInput } from "./edit-input";
 import { RejectButton } from "./reject-button";
-import { useDecision } from "./use-decision";
+import { isSettled } from "./sent-decisions";
+import { useDecision, useSentDecisions } from "./use-decision";
 
 interface Props {
-  requestId: string;
+  request: Decidable;
   shown: string[];
-  danger: string | null;
   preview: ReactNode;
-  hold: Hold | null;
-  /** The action, if it may be edited. */
-  editable: Action | null;
   /** What became of the request, once it is closed. It stands where the buttons stood. */
   outcome: ReactNode;
 }
 
-export function ApprovalBar({ requestId, shown, danger, preview, hold, editable, outcome }: Props) {
-  const { decide, busy, error, lost } = useDecision(requestId, shown);
-  const [note, setNote] = useDraft(`note.${requestId}`, "");
+export function ApprovalBar({ request, shown, preview, outcome }: Props) {
+  const deciding = useDecision(request, shown);
+  const { draft, edit, change, busy, error } = deciding;
+  const { editable } = request;
+  const hydrated = useHydrated();
+  const settled = useSentDecisions().some((sent) => sent.requestId === request.id && isSettled(sent));
   const [editing, setEditing] = useState(false);
-  const approve = (input?: unknown) => decide({ outcome: "approved", input, note });
-  if (outcome) {
-    return (
-      <ActionBar>
-        <ErrorText>{lost && error}</ErrorText>
-        {outcome}
-      </ActionBar>
-    );
-  }
+  // The sheet stays when someone else closes the request, and goes once this person's own decision has its answer.
+  if (editing && (draft.sent || settled)) setEditing(false);
   return (
     <ActionBar>
-      <ErrorText>{!editing && error}</ErrorText>
-      <div className="mb-0 flex flex-col gap-2 lg:grid lg:grid-cols-[6fr_5fr] lg:items-end lg:gap-8">
-        <TextArea
-          label="Note for the agent"
-          hideLabel
-          placeholder="Add a note for the agent"
-          rows={1}
-          data-focus-key="m"
-          value={note}
-          onChange={(event) => setNote(event.target.value)}
-        />
-        <Steady fixed className={`grid gap-2 ${editable ? "grid-cols-[2fr_2fr_3fr]" : "grid-cols-2"}`}>
-          <RejectButton
-            stops={hold !== null}
-            busy={busy}
-            focusKey="r"
-            onReject={() => decide({ outcome: "rejected", note })}
-          />
-          {editable && (
-            <Button busy={busy} data-shortcut="e" onClick={() => setEditing(true)}>
-              Edit
-            </Button>
+      {outcome || (
+        <>
+          <ErrorText>{!editing && error}</ErrorText>
+          {edit && (
+            <p className={`text-sm ${edit.error ? "text-bad" : "text-ask"}`}>
+              {edit.error ? "Your edit cannot be approved as it is." : "Approve sends your edit."}
+            </p>
           )}
-          <ApproveButton {...{ danger, preview, hold, busy }} focusKey="a" onApprove={() => approve()} />
-        </Steady>
-      </div>
+          <div className="mb-0 flex flex-col gap-2 lg:grid lg:grid-cols-[6fr_5fr] lg:items-end lg:gap-8">
+            <TextArea
+              label="Note for the agent"
+              hideLabel
+              placeholder="Add a note for the agent"
+              rows={1}
+              data-focus-key="m"
+              readOnly={!hydrated || deciding.sending !== null}
+              value={draft.note}
+              onChange={(event) => change({ note: event.target.value })}
+            />
+            <TapGuard fixed className={`grid gap-2 ${editable ? "grid-cols-[2fr_2fr_3fr]" : "grid-cols-2"}`}>
+              <RejectButton {...{ request, deciding }} focusKey="r" />
+              {editable && (
+                <Button busy={busy} data-shortcut="e" onClick={() => setEditing(true)}>
+                  Edit
+                </Button>
+              )}
+              <ApproveButton {...{ request, deciding, preview }} focusKey="a" />
+            </TapGuard>
+          </div>
+        </>
+      )}
       {editable && (
         <Dialog open={editing} onClose={() => setEditing(false)} title="Edit, then approve">
-          <EditInput requestId={requestId} action={editable} busy={busy} error={error} onApprove={approve} />
+          <EditInput {...{ request, deciding }} action={editable} closed={Boolean(outcome) && !deciding.sending} />
         </Dialog>
       )}
     </ActionBar>

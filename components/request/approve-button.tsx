@@ -2,44 +2,48 @@
 
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import type { Hold } from "@/lib/protocol/present/request";
-import { SecondStep } from "./second-step";
+import type { Decidable } from "@/lib/present/request";
+import { ConfirmDecision } from "./confirm-decision";
+import { DraftedWords, EditedFields } from "./drafted";
+import type { Deciding } from "./use-decision";
 
-const GO_ON = { limit: "Raise and go on", stuck: "Let it go on" };
+const GO_ON = { limit: "Raise and go on", budget: "Raise for today", stuck: "Let it go on" };
 
 interface Props {
-  /** Why the action looks destructive. It then takes a second step, which shows `preview`. */
-  danger: string | null;
+  request: Decidable;
+  deciding: Deciding;
+  /** The action as it was asked, for the second step that a destructive one takes. */
   preview?: ReactNode;
-  hold?: Hold | null;
-  busy: boolean;
   focusKey?: string;
-  onApprove: () => void;
 }
 
-export function ApproveButton({ danger, preview, hold, busy, focusKey, onApprove }: Props) {
+export function ApproveButton({ request, deciding, preview, focusKey }: Props) {
+  const { edit, danger, busy, sending, approve } = deciding;
   const [asking, setAsking] = useState(false);
+  const label = request.hold ? GO_ON[request.hold] : danger ? "Approve…" : "Approve";
   return (
     <>
       <Button
         variant="primary"
         busy={busy}
+        disabled={Boolean(edit?.error)}
         data-focus-key={focusKey}
-        onClick={danger ? () => setAsking(true) : onApprove}
+        onClick={danger ? () => setAsking(true) : approve}
       >
-        {hold ? GO_ON[hold] : danger ? "Approve…" : "Approve"}
+        {sending === "approved" ? "Sending…" : label}
       </Button>
       {danger && (
-        <SecondStep
+        <ConfirmDecision
           open={asking}
           onClose={() => setAsking(false)}
           title="Approve a destructive action?"
           confirm="Yes, approve"
-          onConfirm={onApprove}
+          onConfirm={approve}
         >
           <p>It looks as if this {danger}. Loopwatch cannot take that back.</p>
-          {preview}
-        </SecondStep>
+          {edit ? <EditedFields edit={edit} /> : preview}
+          <DraftedWords request={request} />
+        </ConfirmDecision>
       )}
     </>
   );

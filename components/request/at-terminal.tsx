@@ -1,8 +1,8 @@
 import { SquareTerminal } from "lucide-react";
-import { Words } from "@/components/agent-text/text";
+import { AgentText } from "@/components/agent-text/text";
 import { Notice } from "@/components/ui/notice";
 
-/** Stands in for the buttons of a prompt that its harness takes no remote answer to. */
+/** Replaces the buttons when the harness takes the answer only at its terminal. */
 export function AtTerminal({ host }: { host: string | null }) {
   return (
     <Notice tone="ask" icon={SquareTerminal} title="Answer at the terminal">
@@ -10,7 +10,7 @@ export function AtTerminal({ host }: { host: string | null }) {
       {host && (
         <>
           {" on "}
-          <Words max={80}>{host}</Words>
+          <AgentText max={80}>{host}</AgentText>
         </>
       )}
       .

@@ -1,19 +1,12 @@
-import { Words } from "@/components/agent-text/text";
+import { AgentText } from "@/components/agent-text/text";
 import { Button } from "@/components/ui/button";
 import { TextArea } from "@/components/ui/field";
+import { type Reply, textIsNote } from "@/lib/present/decision-draft";
 import type { Question } from "@/lib/protocol/requests";
-
-export interface Reply {
-  chosen: string[];
-  text: string;
-}
-
-/** One answer is allowed and an option is chosen, so what was typed goes along as a note. */
-export const textIsNote = (question: Question, reply: Reply) => !question.multiple && reply.chosen.length > 0;
 
 interface Props {
   question: Question;
-  /** The page's title says the same. */
+  /** Hides the question's text, because the page's title repeats it. */
   hideText: boolean;
   reply: Reply;
   onChange: (reply: Reply) => void;
@@ -29,10 +22,10 @@ export function QuestionField({ question, hideText, reply, onChange }: Props) {
   return (
     <fieldset className="min-w-0 space-y-2">
       <legend className={hideText ? "sr-only" : "mb-2 font-semibold"}>
-        <Words max={Infinity}>{question.text}</Words>
+        <AgentText max={Infinity}>{question.text}</AgentText>
         {multiple && <span className="font-normal text-muted text-sm"> · choose any</span>}
       </legend>
-      {options.map(({ label, description, recommended }) => (
+      {options.map(({ label, description, preview, recommended }) => (
         <label
           key={label}
           className="flex min-h-11 cursor-pointer gap-3 rounded-xl border border-line px-3 py-2.5 hover:border-edge has-checked:border-ask has-checked:bg-ask-soft"
@@ -46,12 +39,17 @@ export function QuestionField({ question, hideText, reply, onChange }: Props) {
           />
           <span className="min-w-0">
             <span className="font-semibold">
-              <Words max={Infinity}>{label}</Words>
+              <AgentText max={Infinity}>{label}</AgentText>
             </span>
             {recommended && <span className="text-ask text-sm"> · recommended</span>}
             <span className="block text-muted text-sm">
-              <Words max={Infinity}>{description ?? ""}</Words>
+              <AgentText max={Infinity}>{description ?? ""}</AgentText>
             </span>
+            {preview && (
+              <code className="mt-2 block whitespace-pre-wrap break-all border-line border-t pt-2 font-mono text-xs">
+                <AgentText max={20_000}>{preview}</AgentText>
+              </code>
+            )}
           </span>
         </label>
       ))}

@@ -1,6 +1,6 @@
 import { Check, X } from "lucide-react";
 import { ActionView } from "@/components/agent-text/action-view";
-import { Words } from "@/components/agent-text/text";
+import { AgentText } from "@/components/agent-text/text";
 import { RunLines } from "@/components/run/run-lines";
 import { ActionBar } from "@/components/ui/action-bar";
 import { ButtonLink } from "@/components/ui/button";
@@ -10,29 +10,50 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Panes } from "@/components/ui/panes";
 import { Section } from "@/components/ui/section";
 import { StatusLabel } from "@/components/ui/status-label";
-import { presentAction } from "@/lib/protocol/present/action";
-import { plainText } from "@/lib/protocol/present/agent-text";
-import { dangerOf } from "@/lib/protocol/present/danger";
-import { commitLines, fitsCard, outcomeOf, type ShownRequest, waitOf } from "@/lib/protocol/present/request";
-import { asShown, placeOf, runLines } from "@/lib/protocol/present/run";
+import { plainText } from "@/lib/present/agent-text";
+import { toDecidable } from "@/lib/present/decidable";
+import { commitLines, fitsCard, outcomeLabel, type ShownRequest } from "@/lib/present/request";
+import { linesForAudit, onlyAsked, progressLine, runContextLabel, runLines } from "@/lib/present/run";
+import { requestAction, requestHeading } from "@/lib/present/said-once";
 import type { AgentRequest } from "@/lib/protocol/requests";
 import type { Run } from "@/lib/protocol/runs";
-import { clip } from "@/lib/protocol/text";
-import { AnswerForm } from "./answer-form";
+import { clip } from "@/lib/text/format";
+import { AnswerBar } from "./answer-form";
 import { ApprovalBar } from "./approval-bar";
+import { AskedOf } from "./asked-of";
 import { AtTerminal } from "./at-terminal";
 import { Delivery } from "./delivery";
 import { RequestBody } from "./request-body";
+import { WaitLabel } from "./wait-label";
 
 export function RequestStatus({ request, now }: { request: AgentRequest; now: number }) {
-  if (request.status === "pending") return <StatusLabel tone="ask">{waitOf(request, now)}</StatusLabel>;
+  if (request.status === "pending")
+    return (
+      <StatusLabel tone="ask">
+        <WaitLabel request={request} now={now} />
+      </StatusLabel>
+    );
   const icon = request.decision ? (request.decision.outcome === "rejected" ? X : Check) : undefined;
   return (
     <StatusLabel tone="muted" icon={icon}>
-      {outcomeOf(request)}
+      {outcomeLabel(request)}
     </StatusLabel>
   );
 }
+
+/** Leaves out what is true of nearly every run in the middle of its work, unless the request would ship that work. */
+function linesWorthSaying(run: Run, request: ShownRequest) {
+  const lines = runLines(run, request);
+  const { trend, series } = run.progress;
+  const hasNoChecks = trend === "unknown" && series.length === 0;
+  const isUnconfirmed = trend === "passing" && !run.verified && !request.push && !request.commit;
+  return hasNoChecks || isUnconfirmed ? lines.filter(({ text }) => text !== progressLine(run).text) : lines;
+}
+
+const whyNotMine = ({ approvers }: ShownRequest) =>
+  approvers
+    ? "Only a reviewer or an owner who is among its approvers decides."
+    : "You are a viewer. A reviewer or an owner decides.";
 
 interface Props {
   request: ShownRequest;
@@ -41,25 +62,31 @@ interface Props {
   fitsRule: boolean;
   /** Another request that is waiting. */
   nextId: string | null;
-  canDecide: boolean;
+  nowHref: string;
   now: number;
 }
 
-export function RequestScreen({ request, run, fitsRule, nextId, canDecide, now }: Props) {
-  const action = request.action ? presentAction(request.action) : null;
-  const danger = request.action ? dangerOf(request.action) : null;
-  const lines = runLines(run);
-  const goal = run.goal && `Goal: ${clip(run.goal, 600)}`;
-  const lastWords = request.context && run.lastWords && `Last said: ${clip(run.lastWords, 400)}`;
+export function RequestScreen({ request, run, fitsRule, nextId, nowHref, now }: Props) {
+  const { canDecide } = request;
+  const action = requestAction(request, run.folder);
+  const heading = requestHeading(request, action);
+  const decidable = toDecidable(request);
+  const lines = linesWorthSaying(run, request);
+  const goal = run.goal && run.goal.trim() !== run.title.trim() && `Goal: ${clip(run.goal, 600)}`;
+  const lastWords =
+    request.context &&
+    run.lastWords &&
+    !request.context.includes(run.lastWords.slice(0, 200)) &&
+    `Last said: ${clip(run.lastWords, 400)}`;
   const notes = [goal, lastWords].flatMap((note) => note || []);
-  const shown = [...asShown([...commitLines(request), ...lines]), ...notes];
+  const shown = [...linesForAudit([...commitLines(request), ...lines]), ...notes];
   const closed = request.status !== "pending";
   const outcome = closed && (
     <div className="grid gap-2 lg:grid-cols-[6fr_5fr] lg:gap-8">
-      <ButtonLink href={nextId ? `/requests/${nextId}` : "/"} className="lg:order-last">
+      <ButtonLink href={nextId ? `/requests/${nextId}` : nowHref} className="lg:order-last">
         {nextId ? "Next request" : "Back to Now"}
       </ButtonLink>
-      <Delivery request={request} />
+      <Delivery request={request} run={run} />
     </div>
   );
 
@@ -67,23 +94,26 @@ export function RequestScreen({ request, run, fitsRule, nextId, canDecide, now }
     <>
       <PageHeader
         tabTitle={clip(plainText(request.title), 80)}
-        back={{ href: "/", label: "Now" }}
+        back={{ href: nowHref, label: "Now" }}
         title={
-          <span className={request.title.length > 120 ? "block text-lg leading-snug" : undefined}>
-            <Words max={Infinity}>{request.title}</Words>
+          <span className={heading.length > 120 ? "block text-lg leading-snug" : undefined}>
+            <AgentText max={Infinity}>{heading}</AgentText>
           </span>
         }
         description={
           <>
             <RequestStatus request={request} now={now} /> · asked <LocalTime at={request.createdAt} />
-            {!request.blocking && !closed && " · the agent works on meanwhile"}
+            {!request.blocking && !request.hold && !closed && " · the agent works on meanwhile"}
           </>
         }
       />
+      <div className="mb-3 empty:hidden">
+        <AskedOf request={request} />
+      </div>
       <Panes
         main={
           <RequestBody
-            {...{ request, action, danger, now }}
+            {...{ request, action, decidable, now }}
             lastWords={run.lastWords}
             canAnswer={canDecide && !request.terminalOnly}
             offerRule={canDecide && fitsRule && request.decision?.outcome !== "rejected"}
@@ -91,21 +121,21 @@ export function RequestScreen({ request, run, fitsRule, nextId, canDecide, now }
         }
         side={
           <>
-            <Section title="Where the run stands">
+            <Section title="Run">
               <CardList>
                 <LinkRow href={`/runs/${run.id}`}>
                   <p className="font-semibold">
-                    <Words max={200}>{run.title}</Words>
+                    <AgentText max={200}>{onlyAsked(run) ? "Asked from the command line" : run.title}</AgentText>
                   </p>
                   <p className="text-muted text-sm">
-                    <Words>{placeOf(run)}</Words>
+                    <AgentText>{runContextLabel(run)}</AgentText>
                   </p>
                 </LinkRow>
-                <Row className="space-y-1.5">
+                <Row className="space-y-1.5 empty:hidden">
                   <RunLines lines={lines} />
                   {notes.map((note) => (
                     <p key={note} className="text-muted text-sm">
-                      <Words>{note}</Words>
+                      <AgentText>{note}</AgentText>
                     </p>
                   ))}
                 </Row>
@@ -113,11 +143,7 @@ export function RequestScreen({ request, run, fitsRule, nextId, canDecide, now }
             </Section>
             {!canDecide && (
               <Section title="Decision">
-                {closed ? (
-                  <Delivery request={request} />
-                ) : (
-                  <Card>You are a viewer. A reviewer or an owner decides.</Card>
-                )}
+                {closed ? <Delivery request={request} run={run} /> : <Card>{whyNotMine(request)}</Card>}
               </Section>
             )}
           </>
@@ -126,31 +152,21 @@ export function RequestScreen({ request, run, fitsRule, nextId, canDecide, now }
     </>
   );
   if (!canDecide) return page;
-  if (request.terminalOnly) {
-    return (
-      <>
-        {page}
-        <ActionBar>{outcome || <AtTerminal host={run.host} />}</ActionBar>
-      </>
-    );
-  }
-  if (request.kind === "question") {
-    return (
-      <AnswerForm requestId={request.id} questions={request.questions ?? []} shown={shown} outcome={outcome}>
-        {page}
-      </AnswerForm>
-    );
-  }
+  const controls = { request: decidable, shown, outcome };
   return (
     <>
       {page}
-      <ApprovalBar
-        requestId={request.id}
-        {...{ shown, danger, outcome }}
-        hold={request.hold}
-        preview={danger && action && fitsCard(action) && <ActionView action={action} />}
-        editable={request.editable ? (request.action ?? null) : null}
-      />
+      {request.terminalOnly ? (
+        <ActionBar>{outcome || <AtTerminal host={run.host} />}</ActionBar>
+      ) : request.kind === "question" ? (
+        <AnswerBar key={request.id} {...controls} questions={request.questions ?? []} />
+      ) : (
+        <ApprovalBar
+          key={request.id}
+          {...controls}
+          preview={decidable.danger && action && fitsCard(action) && <ActionView action={action} />}
+        />
+      )}
     </>
   );
 }

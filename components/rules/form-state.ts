@@ -3,7 +3,8 @@ import type { RuleInput, RuleMatch, RuleSource } from "@/lib/protocol/rules";
 export interface FormState {
   project: string;
   outcome: RuleInput["outcome"];
-  match: RuleMatch;
+  /** One rule each. */
+  matches: RuleMatch[];
   thisRunOnly: boolean;
   /** In the reader's own zone, as a `datetime-local` field gives it. Empty: no end. */
   until: string;
@@ -32,9 +33,11 @@ function tidy(match: RuleMatch): RuleMatch | null {
 
 export function ruleOf(form: FormState, source: RuleSource | null): RuleInput | null {
   const { project, outcome } = form;
-  const match = tidy({ ...form.match, fields: outcome === "approved" ? form.match.fields : undefined });
+  const tidied = form.matches.map((one) => tidy({ ...one, fields: outcome === "approved" ? one.fields : undefined }));
+  const [match, ...also] = tidied.filter((one) => one !== null);
+  if (!match || tidied.includes(null)) return null;
   // A date that cannot be read is sent as it is, to be refused, and not dropped to leave a rule with no end.
   const expiresAt = form.until ? (new Date(form.until).toJSON() ?? form.until) : undefined;
   const run = form.thisRunOnly ? source?.run : undefined;
-  return match && { project, outcome, match, run, expiresAt, request: source?.request };
+  return { project, outcome, match, also, run, expiresAt, request: source?.request };
 }

@@ -1,30 +1,33 @@
-import { Exact } from "@/components/agent-text/text";
+import { VerbatimText } from "@/components/agent-text/text";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field, TextArea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { Switch } from "@/components/ui/switch";
 import type { MatchOf, RuleMatch } from "@/lib/protocol/rules";
-import { indented } from "@/lib/protocol/text";
+import { indented } from "@/lib/text/format";
 
 interface Props<Match> {
   match: Match;
   approving: boolean;
+  /** Its place, where several commands are saved together. */
+  index?: number;
   onChange: (match: RuleMatch) => void;
 }
 
 const AS_TYPED = { autoCapitalize: "none", autoCorrect: "off", spellCheck: false, className: "font-mono" };
 
-function CommandFields({ match, approving, onChange }: Props<MatchOf<"command">>) {
+function CommandFields({ match, approving, index, onChange }: Props<MatchOf<"command">>) {
   const hint = approving
-    ? "Chained, piped, redirected or with a variable, it still comes to you."
+    ? "Also in a longer line, if rules approve every command in it."
     : "Also rejected inside a longer command line.";
   return (
     <>
       <TextArea
         {...AS_TYPED}
-        label="Command"
-        hint={hint}
+        label={index === undefined ? "Command" : `Command ${index + 1}`}
+        name={index ? `also.${index - 1}` : "match"}
+        hint={index === undefined ? hint : undefined}
         rows={1}
         value={match.command}
         onChange={({ target }) => onChange({ ...match, command: target.value })}
@@ -49,6 +52,7 @@ function PathFields({ match, onChange }: Props<MatchOf<"path">>) {
       <TextArea
         {...AS_TYPED}
         label={match.access === "edit" ? "Files to edit" : "Files to read"}
+        name="match"
         hint="One a line, spelt as the agent does. * is any name and ** any folders."
         rows={1}
         value={match.paths.join("\n")}
@@ -65,6 +69,7 @@ function ToolFields({ match, onChange }: Props<MatchOf<"tool">>) {
       <Field
         {...AS_TYPED}
         label="Tool"
+        name="match"
         hint="Its name in the harness. The rule covers any input."
         value={match.tool}
         onChange={({ target }) => onChange({ ...match, tool: target.value })}
@@ -74,11 +79,11 @@ function ToolFields({ match, onChange }: Props<MatchOf<"tool">>) {
   return (
     <>
       <p className="font-semibold">
-        <Exact>{match.tool}</Exact>
+        <VerbatimText>{match.tool}</VerbatimText>
       </p>
       {!match.anyInput && (
         <CodeBlock>
-          <Exact>{indented(match.input ?? null, 2)}</Exact>
+          <VerbatimText>{indented(match.input ?? null, 2)}</VerbatimText>
         </CodeBlock>
       )}
       <Switch
@@ -99,11 +104,11 @@ export function MatchFields({ match, ...rest }: Props<RuleMatch>) {
       {rest.approving && match.fields && (
         <Notice tone="warn" title="The action also sets this, so the rule approves it too">
           <pre className="whitespace-pre-wrap font-mono">
-            <Exact>
+            <VerbatimText>
               {Object.entries(match.fields)
                 .map(([key, value]) => `${key}: ${JSON.stringify(value)}`)
                 .join("\n")}
-            </Exact>
+            </VerbatimText>
           </pre>
         </Notice>
       )}

@@ -1,10 +1,9 @@
 import Link from "next/link";
-import { Exact } from "@/components/agent-text/text";
+import { VerbatimText } from "@/components/agent-text/text";
 import { LocalTime } from "@/components/ui/local-time";
 import { Notice } from "@/components/ui/notice";
-import { formatHours } from "@/lib/protocol/insights";
 import type { RulePreview } from "@/lib/protocol/rules";
-import { clip, plural } from "@/lib/protocol/text";
+import { clip, formatHours, plural } from "@/lib/text/format";
 
 function Differences({ different, differentCount, withdrawn }: RulePreview) {
   if (differentCount === 0) {
@@ -19,13 +18,29 @@ function Differences({ different, differentCount, withdrawn }: RulePreview) {
         <Link key={id} href={`/requests/${id}`} prefetch={false} className="block min-h-11 py-1 hover:underline">
           {by} {did}{" "}
           <code className="font-mono">
-            <Exact>{action}</Exact>
+            <VerbatimText>{action}</VerbatimText>
           </code>
           , <LocalTime at={at} />
           {note && `: “${clip(note, 200)}”`}
         </Link>
       ))}
     </Notice>
+  );
+}
+
+export function ActionCounts({ actions, unlisted = 0 }: { actions: RulePreview["actions"]; unlisted?: number }) {
+  return (
+    <ul className="space-y-1 rounded-xl bg-well px-3 py-2.5 text-sm">
+      {actions.map(({ action, count }) => (
+        <li key={action} className="flex justify-between gap-3">
+          <code dir="ltr" className="min-w-0 font-mono">
+            <VerbatimText>{action}</VerbatimText>
+          </code>
+          <span className="whitespace-nowrap text-muted tabular-nums">× {count}</span>
+        </li>
+      ))}
+      {unlisted > 0 && <li className="text-muted">and {plural(unlisted, "request")} for other actions</li>}
+    </ul>
   );
 }
 
@@ -40,19 +55,7 @@ export function Replay({ preview }: { preview: RulePreview }) {
           ? "This project has no past requests to replay."
           : `It would have answered ${answered || "none"} of ${plural(examined, "request")}${savedMs >= 1000 ? ` and saved ${formatHours(savedMs)}` : ""}.`}
       </p>
-      {actions.length > 0 && (
-        <ul className="space-y-1 rounded-xl bg-well px-3 py-2.5 text-sm">
-          {actions.map(({ action, count }) => (
-            <li key={action} className="flex justify-between gap-3">
-              <code dir="ltr" className="min-w-0 font-mono">
-                <Exact>{action}</Exact>
-              </code>
-              <span className="whitespace-nowrap text-muted tabular-nums">× {count}</span>
-            </li>
-          ))}
-          {unlisted > 0 && <li className="text-muted">and {plural(unlisted, "request")} for other actions</li>}
-        </ul>
-      )}
+      {actions.length > 0 && <ActionCounts actions={actions} unlisted={unlisted} />}
       {answered > 0 && <Differences {...preview} />}
       {withdrawn > 0 && (
         <p className="text-muted text-sm">

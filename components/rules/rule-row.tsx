@@ -5,10 +5,11 @@ import { Row } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { LocalTime } from "@/components/ui/local-time";
 import { StatusLabel } from "@/components/ui/status-label";
-import { defaultRuleName, describeMatch, type Rule } from "@/lib/protocol/rules";
-import { plural } from "@/lib/protocol/text";
+import { defaultRuleName, describeMatch } from "@/lib/core/rules/describe";
+import type { Rule } from "@/lib/protocol/rules";
+import { plural } from "@/lib/text/format";
 
-function Standing({ status, outcome }: Rule) {
+function RuleStatus({ status, outcome }: Rule) {
   if (status !== "active")
     return <StatusLabel tone="muted">{status === "expired" ? "Expired" : "Revoked"}</StatusLabel>;
   if (outcome === "approved") return <StatusLabel tone="good">Approves</StatusLabel>;
@@ -25,7 +26,7 @@ export function RuleRow({ rule, mayRevoke }: { rule: Rule; mayRevoke: boolean })
   return (
     <Row className="space-y-1">
       <div className="flex justify-between gap-3 text-muted text-sm">
-        <Standing {...rule} />
+        <RuleStatus {...rule} />
         <span className="min-w-0">{rule.project}</span>
       </div>
       {(!active || rule.name !== defaultRuleName(rule)) && <p className="font-semibold">{rule.name}</p>}

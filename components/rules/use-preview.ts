@@ -15,7 +15,7 @@ export function usePreview(rule: RuleInput | null) {
     if (!rule) return;
     let outdated = false;
     const timer = setTimeout(async () => {
-      const result = await callApi<RulePreview>("POST", "/api/v1/rules/preview", rule);
+      const result = await callApi<RulePreview>("POST", "/api/v1/rules/preview", rule, { readOnly: true });
       if (!outdated) setLatest({ of: wanted, result });
     }, TYPING_MS);
     return () => {

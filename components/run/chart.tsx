@@ -3,7 +3,7 @@ import { TEXT, type Tone } from "@/components/ui/tone";
 /** A line through the values, each above the middle of its column. The sentence beside it says the same in words. */
 export function Chart({ values, tone, className }: { values: number[]; tone: Tone; className: string }) {
   if (values.length < 2) return null;
-  // Counts stand on zero, so that 41 → 40 does not look like the whole way.
+  // The axis starts at zero for counts, so that 41 → 40 does not fill the chart's height.
   const low = values.every(Number.isInteger) ? Math.min(0, ...values) : Math.min(...values);
   const span = Math.max(...values) - low;
   const points = values.map((value, at) => {

@@ -1,32 +1,33 @@
 import { CornerDownRight } from "lucide-react";
-import { Words } from "@/components/agent-text/text";
-import { CardList, LinkRow, Row } from "@/components/ui/card";
+import { AgentText } from "@/components/agent-text/text";
+import { ButtonLink } from "@/components/ui/button";
+import { CardList, LinkRow } from "@/components/ui/card";
 import { Section } from "@/components/ui/section";
 import { TEXT } from "@/components/ui/tone";
-import { alarmOf, statusOf } from "@/lib/protocol/present/run";
-import type { Family } from "@/lib/protocol/present/run-parts";
+import { statusOf, stuckFindingOf } from "@/lib/present/run";
+import type { Family } from "@/lib/present/run-parts";
 import type { Run } from "@/lib/protocol/runs";
-import { clip, formatDuration, plural } from "@/lib/protocol/text";
+import { clip, formatDuration, plural } from "@/lib/text/format";
 import { RunLines } from "./run-lines";
 
 const INDENTS = ["", "", "pl-5", "pl-10"];
-/** In percent, so that a moment's work still shows. */
+/** The least width of a bar, in percent, so that a very short run is still visible. */
 const NARROWEST = 1.5;
 
-export const needsSomeone = ({ state }: Run) => state === "stuck" || state === "waiting" || state === "paused";
+export const needsAttention = ({ state }: Run) => state === "stuck" || state === "waiting" || state === "paused";
 
-function spanOf({ startedAt, time }: Run): [number, number] | null {
-  return startedAt ? [Date.parse(startedAt), Date.parse(startedAt) + time.totalMs] : null;
+function spanOf({ startedAt, undated, time }: Run): [number, number] | null {
+  return startedAt && !undated ? [Date.parse(startedAt), Date.parse(startedAt) + time.totalMs] : null;
 }
 
 function noteOf(run: Run): string {
-  if (run.state === "stuck") return alarmOf(run)?.summary ?? "";
+  if (run.state === "stuck") return stuckFindingOf(run)?.summary ?? "";
   const judged = run.progress.series.length > 0;
   return judged ? (run.state === "finished" ? run.verification : run.progress.summary) : "";
 }
 
-/** Descendants as a tree, each with a bar on one axis of time, so that those that ran side by side look it. */
-export function ChildRuns({ members, total }: Family) {
+/** Descendants as a tree, each with a bar on a shared time axis, which shows those that ran in parallel. */
+export function ChildRuns({ runId, members, total }: Family & { runId: string }) {
   if (members.length === 0) return null;
   const moments = members.flatMap(({ run }) => spanOf(run) ?? []);
   const first = Math.min(...moments);
@@ -44,9 +45,11 @@ export function ChildRuns({ members, total }: Family) {
                 <div className="min-w-0 flex-1">
                   <p className="flex items-baseline justify-between gap-3">
                     <span className="line-clamp-2 font-semibold">
-                      <Words max={200}>{run.title}</Words>
+                      <AgentText max={200}>{run.title}</AgentText>
                     </span>
-                    <span className="shrink-0 text-muted text-xs">{formatDuration(run.time.totalMs)}</span>
+                    <span className="shrink-0 text-muted text-xs">
+                      {run.undated ? "undated" : formatDuration(run.time.totalMs)}
+                    </span>
                   </p>
                   <RunLines lines={[{ ...status, text: clip(noteOf(run), 300) }]} />
                 </div>
@@ -66,7 +69,11 @@ export function ChildRuns({ members, total }: Family) {
           );
         })}
         {total > members.length && (
-          <Row className="text-muted text-sm">And {total - members.length} more, which were active less recently.</Row>
+          <li className="px-4">
+            <ButtonLink variant="quiet" href={`/history?ancestorId=${runId}`}>
+              All {plural(total, "child run")} ›
+            </ButtonLink>
+          </li>
         )}
       </CardList>
     </Section>

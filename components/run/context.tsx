@@ -1,9 +1,8 @@
-import { Card } from "@/components/ui/card";
-import { LocalTime } from "@/components/ui/local-time";
 import { Section } from "@/components/ui/section";
-import type { ContextUse } from "@/lib/protocol/present/run-parts";
-import { plural } from "@/lib/protocol/text";
+import type { ContextUse } from "@/lib/present/run-parts";
+import { plural } from "@/lib/text/format";
 import { Chart } from "./chart";
+import { EventTime } from "./event-time";
 import { compact } from "./spending";
 
 const NEARLY_FULL = 0.8;
@@ -13,7 +12,7 @@ export function Context({ series, window, compactions, compactedAt }: ContextUse
   const share = latest && window ? latest / window : null;
   return (
     <Section title="Context">
-      <Card className="flex items-center gap-4 text-sm">
+      <div className="flex items-center gap-4 text-sm">
         <div className="min-w-0 flex-1">
           {latest && (
             <p>
@@ -26,13 +25,13 @@ export function Context({ series, window, compactions, compactedAt }: ContextUse
               "No compaction was reported"
             ) : (
               <>
-                {plural(compactions, "compaction")}, the last at <LocalTime at={compactedAt} />
+                {plural(compactions, "compaction")}, <EventTime lead="the last at" at={compactedAt} />
               </>
             )}
           </p>
         </div>
         <Chart values={series} tone={(share ?? 0) >= NEARLY_FULL ? "warn" : "muted"} className="h-12 w-1/3" />
-      </Card>
+      </div>
     </Section>
   );
 }

@@ -1,18 +1,19 @@
 "use client";
 
-import { useState } from "react";
 import { Button } from "@/components/ui/button";
+import { STATE_CALL } from "@/components/ui/call-api";
 import { ConfirmButton } from "@/components/ui/confirm-button";
-import { Dialog } from "@/components/ui/dialog";
 import { TextArea } from "@/components/ui/field";
 import { ErrorText } from "@/components/ui/notice";
 import { useDraft } from "@/components/ui/use-draft";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import { useSheet } from "@/components/ui/use-sheet";
 import { useWrite } from "@/components/ui/use-write";
 import { WriteButton } from "@/components/ui/write-button";
 
 interface Target {
   runId: string;
-  /** Named in each dialog, in case the list moved under the tap. */
+  /** Each dialog names the run, in case a refresh moved the list just before the tap. */
   title: string;
 }
 
@@ -39,62 +40,80 @@ export function CloseButton({ runId, title }: Target) {
 
 export function PauseButton({ runId, paused }: { runId: string; paused: boolean }) {
   const call = { method: "POST", path: directivesOf(runId), body: { kind: paused ? "resume" : "pause" } } as const;
-  return <WriteButton label={paused ? "Resume" : "Pause"} {...call} />;
+  return <WriteButton label={paused ? "Resume" : "Pause"} options={STATE_CALL} {...call} />;
 }
 
-export function SteerButton({
-  runId,
-  title,
-  suggestion,
-  main,
-  replyTo,
-}: Target & {
+/** A run that waits for its quota takes a resume as the word to try at once. */
+export function TryNowButton({ runId }: { runId: string }) {
+  const call = { method: "POST", path: directivesOf(runId), body: { kind: "resume" } } as const;
+  return <WriteButton label="Try now" variant="primary" options={STATE_CALL} {...call} />;
+}
+
+interface Steer {
+  runId: string;
   suggestion: string | null;
-  main?: boolean;
   /** Given when the agent's turn has ended: its last words, which may be none. */
   replyTo?: string;
-}) {
-  const replying = replyTo !== undefined;
-  const wait = replying
-    ? "Its turn has ended, so this is queued until its harness can wake it."
-    : "It is queued until the harness confirms it.";
-  const [open, setOpen] = useState(false);
-  const [text, setText] = useDraft(`steer.${runId}`, suggestion ?? "");
-  const { write, busy, error } = useWrite();
+}
+
+const useSteerDraft = (runId: string, initial: string) => useDraft(`steer.${runId}`, initial);
+
+function SteerForm({ runId, suggestion, replyTo, close }: Steer & { close: () => void }) {
+  const [text, setText] = useSteerDraft(runId, suggestion ?? "");
+  const { write, busy, sending, error } = useWrite();
+  const wait =
+    replyTo === undefined
+      ? "It is queued until the harness confirms it."
+      : "Its turn has ended, so this is queued until its harness can wake it.";
   async function send() {
     if (!(await write("POST", directivesOf(runId), { kind: "steer", text })).ok) return;
     setText(null);
-    setOpen(false);
+    close();
   }
   return (
     <>
-      <Button
-        variant={main ? "primary" : "secondary"}
-        busy={busy}
-        data-shortcut={main ? "s" : undefined}
-        onClick={() => setOpen(true)}
-      >
-        {replying ? "Reply" : "Steer"}
+      {replyTo && (
+        <blockquote className="whitespace-pre-line border-edge border-l-2 pl-3 text-muted text-sm">
+          {replyTo}
+        </blockquote>
+      )}
+      <TextArea
+        label="Message for the agent"
+        hint={`${text === suggestion ? "Suggested from the finding. " : ""}${wait}`}
+        className="min-h-28"
+        maxLength={16_000}
+        readOnly={sending}
+        value={text}
+        onChange={(event) => setText(event.target.value)}
+      />
+      <ErrorText>{error}</ErrorText>
+      <Button variant="primary" className="w-full" busy={busy} disabled={!text.trim()} onClick={send}>
+        {sending ? "Sending…" : "Send"}
       </Button>
-      <Dialog open={open} onClose={() => setOpen(false)} title={`${replying ? "Reply to" : "Steer"} “${title}”`}>
-        {replyTo && (
-          <blockquote className="whitespace-pre-line border-edge border-l-2 pl-3 text-muted text-sm">
-            {replyTo}
-          </blockquote>
-        )}
-        <TextArea
-          label="Message for the agent"
-          hint={`${text === suggestion ? "Suggested from the finding. " : ""}${wait}`}
-          className="min-h-28"
-          maxLength={16_000}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-        />
-        <ErrorText>{error}</ErrorText>
-        <Button variant="primary" className="w-full" busy={busy} disabled={!text.trim()} onClick={send}>
-          Send
-        </Button>
-      </Dialog>
     </>
+  );
+}
+
+export function SteerButton({ title, main, ...steer }: Target & Steer & { main?: boolean }) {
+  const openSheet = useSheet();
+  const [draft] = useSteerDraft(steer.runId, "");
+  const replying = steer.replyTo !== undefined;
+  const open = () =>
+    openSheet({
+      title: `${replying ? "Reply to" : "Steer"} “${title}”`,
+      content: (close) => <SteerForm key={steer.runId} {...steer} close={close} />,
+    });
+  return (
+    <Button
+      variant={main ? "primary" : "secondary"}
+      busy={!useHydrated()}
+      data-shortcut={main ? "s" : undefined}
+      onClick={open}
+    >
+      <span>
+        {replying ? "Reply" : "Steer"}
+        {draft.trim() && <span className="block font-normal text-xs">draft</span>}
+      </span>
+    </Button>
   );
 }

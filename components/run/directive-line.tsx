@@ -1,5 +1,5 @@
 import { Clock } from "lucide-react";
-import { Words } from "@/components/agent-text/text";
+import { AgentText } from "@/components/agent-text/text";
 import { LocalTime } from "@/components/ui/local-time";
 import { StatusLabel } from "@/components/ui/status-label";
 import type { Directive } from "@/lib/protocol/directives";
@@ -23,12 +23,12 @@ export function DirectiveLine({ directive, max }: { directive: Directive; max: n
       </StatusLabel>
       {text && (
         <p className="text-ink">
-          “<Words max={max}>{text}</Words>”
+          “<AgentText max={max}>{text}</AgentText>”
         </p>
       )}
       {note && (
         <p>
-          <Words max={max}>{note}</Words>
+          <AgentText max={max}>{note}</AgentText>
         </p>
       )}
       <p className="text-xs">

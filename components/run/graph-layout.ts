@@ -1,8 +1,8 @@
 import type { Graph } from "@/lib/protocol/runs";
 
-// A general layout grows sideways, and shrunk to a phone its words are too small. This one has a fixed width.
+// A layout of fixed width. General graph layouts grow sideways, and scaled to a phone their labels are too small.
 export const WIDTH = 330;
-export const NODE_HEIGHT = 62;
+export const NODE_HEIGHT = 72;
 const GAP = { x: 8, y: 36 };
 const PER_ROW = 3;
 const WIDEST = 190;
@@ -26,7 +26,7 @@ export interface Route extends Edge {
   label: Point;
 }
 
-/** Nodes in an order that every edge follows, but for those that close a loop. */
+/** Nodes in topological order, ignoring the edges that close a cycle. */
 function orderOf({ nodes, edges }: Graph): string[] {
   const seen = new Set<string>();
   const done: string[] = [];
@@ -130,7 +130,7 @@ export function layOut(graph: Graph): { boxes: Box[]; routes: Route[]; height: n
     if (!from || !to) return [];
     const back = drop(edge) < 1;
     if (drop(edge) === 1) {
-      // Each end leans toward the other, so that branches leave and join at points of their own.
+      // Each end is offset toward the other node, so that a node's edges do not all meet at one point.
       const [a, b] = [from.x + from.width / 2, to.x + to.width / 2];
       const lean = (box: Box, x: number) => Math.min(Math.max(x, box.x + box.width * 0.15), box.x + box.width * 0.85);
       const [start, end] =

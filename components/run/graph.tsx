@@ -1,17 +1,20 @@
 import { Check, Diamond, Play, Triangle, X } from "lucide-react";
-import { Words } from "@/components/agent-text/text";
+import { AgentText } from "@/components/agent-text/text";
 import { Card } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";
+import { keyedByIndex } from "@/components/ui/keyed";
 import { Section } from "@/components/ui/section";
-import { liveFindings } from "@/lib/protocol/present/run";
+import { presentNodes, type ShownNode } from "@/lib/present/graph";
+import { openFindings } from "@/lib/present/run";
+import type { Family } from "@/lib/present/run-parts";
+import type { AgentRequest } from "@/lib/protocol/requests";
 import type { Graph, Run } from "@/lib/protocol/runs";
-import { formatDuration, plural } from "@/lib/protocol/text";
+import { formatDuration, plural } from "@/lib/text/format";
+import { labelsOf } from "./graph-labels";
 import { type Box, layOut, NODE_HEIGHT, type Route, WIDTH } from "./graph-layout";
 
-type Node = Graph["nodes"][number];
-
 const FILLED = "fill-current";
-const LOOKS = {
+const STYLES = {
   stuck: { words: "Stuck", Icon: Triangle, icon: FILLED, text: "text-bad", box: "fill-bad-soft stroke-bad" },
   waiting: { words: "Waiting", Icon: Diamond, icon: FILLED, text: "text-ask", box: "fill-ask-soft stroke-ask" },
   paused: { words: "Paused", Icon: Diamond, icon: FILLED, text: "text-ask", box: "fill-ask-soft stroke-ask" },
@@ -31,39 +34,42 @@ const LOOKS = {
 
 /** Whether the node is one of the two that a `bouncing` finding names. Undefined if there is no such finding. */
 const bounces = (run: Run, name: string) =>
-  liveFindings(run)
+  openFindings(run)
     .find(({ reason }) => reason === "bouncing")
-    ?.summary.includes(`\`${name}\``);
+    ?.nodes?.includes(name);
 
-/** Only a verdict makes a node green: that it ended without an error proves nothing. */
-function lookOf({ name, active, visits, ok, verdictOk }: Node, run: Run) {
-  // A branch that works on beside two bouncing nodes is not stuck.
-  const state = run.state === "stuck" && bounces(run, name) === false ? "working" : run.state;
-  if (active && state !== "finished") return LOOKS[state === "working" ? "active" : state];
-  if (ok === false || verdictOk === false) return LOOKS.failed;
-  if (verdictOk) return LOOKS.passed;
-  return visits > 0 ? LOOKS.done : LOOKS.unvisited;
-}
-
-function NodeBox({ node, box: { x, y, width }, run }: { node: Node; box: Box; run: Run }) {
-  const { words, Icon, icon, text, box } = lookOf(node, run);
+function NodeBox({
+  node,
+  box: { x, y, width },
+  label,
+  timed,
+}: {
+  node: ShownNode;
+  box: Box;
+  label: string[];
+  timed: boolean;
+}) {
+  const { words, Icon, icon, text, box } = STYLES[node.status];
   const frame = { x, y, width, height: NODE_HEIGHT };
   return (
     <g>
       <rect {...frame} rx="12" className={box} />
       <foreignObject {...frame}>
-        <div className="flex h-full flex-col justify-center px-1.5 text-center text-xs leading-4 *:truncate">
-          <p className={`font-semibold text-sm ${node.visits > 0 ? "" : "text-muted"}`}>
-            <Words max={60}>{node.name}</Words>
-          </p>
+        <div className="flex h-full flex-col justify-center px-1 text-center text-xs leading-4 *:truncate">
+          {keyedByIndex(
+            label.map((line) => (
+              <p className={`font-semibold ${node.visits > 0 ? "" : "text-muted"}`}>
+                <AgentText>{line}</AgentText>
+              </p>
+            )),
+          )}
           <p className={`${text} ${Icon ? "font-semibold" : ""}`}>
             {Icon && <Icon strokeWidth={3} className={`mr-1 inline size-2.5 align-baseline ${icon}`} />}
             {words}
           </p>
           {node.visits > 0 && (
             <p className="text-muted">
-              {node.visits > 1 && `${node.visits}× · `}
-              {formatDuration(node.ms)}
+              {[node.visits > 1 && `${node.visits}×`, timed && formatDuration(node.ms)].filter(Boolean).join(" · ")}
             </p>
           )}
         </div>
@@ -117,27 +123,27 @@ function Count({ route, bouncing }: { route: Route; bouncing: boolean }) {
   );
 }
 
-function InWords({ graph, run }: { graph: Graph; run: Run }) {
+function GraphAsList({ nodes, edges, timed }: { nodes: ShownNode[]; edges: Graph["edges"]; timed: boolean }) {
   return (
     <ul className="space-y-2 pb-2 text-sm">
-      {graph.nodes.map((node) => {
+      {nodes.map((node) => {
         const { name, visits, ms, verdictOk } = node;
         const facts = [
-          lookOf(node, run).words,
-          visits > 0 && `${plural(visits, "visit")} in ${formatDuration(ms)}`,
+          STYLES[node.status].words,
+          visits > 0 && `${plural(visits, "visit")}${timed ? ` in ${formatDuration(ms)}` : ""}`,
           verdictOk !== null && `last verdict ${verdictOk ? "passed" : "failed"}`,
         ];
-        const onward = graph.edges
+        const onward = edges
           .filter(({ from }) => from === name)
           .map(({ to, count }) => `to ${to} ${count > 0 ? plural(count, "time") : "never"}`);
         return (
           <li key={name}>
             <span className="font-semibold">
-              <Words>{name}</Words>
+              <AgentText>{name}</AgentText>
             </span>{" "}
             · {facts.filter(Boolean).join(" · ")}
             <span className="block text-muted">
-              <Words>{onward.length > 0 ? `Went ${onward.join(", ")}` : ""}</Words>
+              <AgentText>{onward.length > 0 ? `Went ${onward.join(", ")}` : ""}</AgentText>
             </span>
           </li>
         );
@@ -146,10 +152,13 @@ function InWords({ graph, run }: { graph: Graph; run: Run }) {
   );
 }
 
-export function NodeGraph({ run }: { run: Run }) {
+export function NodeGraph({ run, pending, family }: { run: Run; pending: AgentRequest[]; family: Family }) {
   const { graph } = run;
   if (!graph) return null;
   const { boxes, routes, height } = layOut(graph);
+  const nodes = presentNodes(run, pending, family);
+  const labels = labelsOf(boxes);
+  const timed = !run.undated;
   const marked = routes.map((route) => ({
     key: JSON.stringify([route.from, route.to]),
     props: {
@@ -164,15 +173,15 @@ export function NodeGraph({ run }: { run: Run }) {
           {marked.map(({ key, props }) => (
             <Arrow key={key} {...props} />
           ))}
-          {graph.nodes.map((node) => {
+          {nodes.map((node) => {
             const box = boxes.find(({ name }) => name === node.name);
-            return box && <NodeBox key={node.name} {...{ node, box, run }} />;
+            return box && <NodeBox key={node.name} label={labels.get(node.name) ?? []} {...{ node, box, timed }} />;
           })}
           {marked.map(({ key, props }) => props.route.count > 0 && <Count key={key} {...props} />)}
         </svg>
         <div className="px-2">
           <Disclosure label="The graph in words">
-            <InWords graph={graph} run={run} />
+            <GraphAsList nodes={nodes} edges={graph.edges} timed={timed} />
           </Disclosure>
         </div>
       </Card>

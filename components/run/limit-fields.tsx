@@ -1,5 +1,7 @@
+import type { ComponentProps } from "react";
 import { Field } from "@/components/ui/field";
-import type { LimitsReport } from "@/lib/protocol/projects";
+import { whyUnpriced } from "@/lib/core/prices";
+import type { LimitsChange, LimitsReport } from "@/lib/protocol/projects";
 
 const MEASURES = [
   { name: "costUsd", label: "Cost, in US$", what: "cost", step: "any", min: 0.0001 },
@@ -8,23 +10,40 @@ const MEASURES = [
   { name: "tokens", label: "Tokens", what: "tokens", step: 1, min: 1 },
 ] as const;
 
-/** The limits that were typed into `LimitFields`. An empty field is no limit. */
-export const typedLimits = (field: (name: string) => string): LimitsReport["limits"] =>
-  Object.fromEntries(MEASURES.flatMap(({ name }) => (field(name) ? [[name, Number(field(name))]] : [])));
+type TypedLimits = Record<(typeof MEASURES)[number]["name"], string>;
 
-function hintFor({ name, what }: (typeof MEASURES)[number], spent: LimitsReport["spent"]): string {
+/** Limits as `LimitFields` shows them. An empty field is no limit. */
+export const typedLimits = (limits: LimitsReport["limits"]) =>
+  Object.fromEntries(MEASURES.map(({ name }) => [name, String(limits[name] ?? "")])) as TypedLimits;
+
+/** Only the limits whose fields were changed. */
+export const limitChangesOf = (changes: Partial<TypedLimits>): LimitsChange =>
+  Object.fromEntries(
+    MEASURES.flatMap(({ name }) => (name in changes ? [[name, changes[name] ? Number(changes[name]) : null]] : [])),
+  );
+
+function hintFor({ name, what }: (typeof MEASURES)[number], spent: LimitsReport["spent"], cost: Props["cost"]): string {
+  if (name === "costUsd" && cost?.partial) return `Cannot hold: ${whyUnpriced(cost)}`;
   const used = spent[name]?.toLocaleString("en-US", { maximumFractionDigits: name === "costUsd" ? 2 : 0 });
-  return used ? `${used} so far` : `Cannot hold: the run reports no ${what}`;
+  const about = name === "costUsd" && cost?.estimated ? "About " : "";
+  return used ? `${about}${used} so far` : `Cannot hold: the run reports no ${what}`;
 }
 
-/** `spent` is given for a run, and not for a project. */
-export function LimitFields({ limits, spent }: Pick<LimitsReport, "limits"> & Partial<LimitsReport>) {
+interface Props {
+  /** As `useEdits` gives it. */
+  field: (name: keyof TypedLimits) => ComponentProps<"input">;
+  /** Given for a run, and not for a project. */
+  spent?: LimitsReport["spent"];
+  cost?: LimitsReport["cost"];
+}
+
+export function LimitFields({ field, spent, cost }: Props) {
   return (
     <div className="grid grid-cols-2 gap-3">
       {MEASURES.map((measure) => (
         <Field
           key={measure.name}
-          name={measure.name}
+          {...field(measure.name)}
           label={measure.label}
           type="number"
           inputMode="decimal"
@@ -32,8 +51,7 @@ export function LimitFields({ limits, spent }: Pick<LimitsReport, "limits"> & Pa
           min={measure.min}
           max={1e12}
           placeholder="No limit"
-          defaultValue={limits[measure.name]}
-          hint={spent && hintFor(measure, spent)}
+          hint={spent && hintFor(measure, spent, cost)}
         />
       ))}
     </div>

@@ -1,9 +1,11 @@
 "use client";
 
-import { DialogButton } from "@/components/people/dialog-button";
-import { Form } from "@/components/people/form";
+import { Button } from "@/components/ui/button";
 import { TextArea } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { useDraft } from "@/components/ui/use-draft";
+import { useHydrated } from "@/components/ui/use-hydrated";
+import { useSheet } from "@/components/ui/use-sheet";
 import { useWrite } from "@/components/ui/use-write";
 import type { Verdict } from "@/lib/protocol/runs";
 
@@ -27,6 +29,7 @@ function MarkForm({ runId, id, ok, close }: Props & { close: () => void }) {
       </p>
       <TextArea
         label="Why is it wrong?"
+        name="note"
         className="min-h-24"
         maxLength={4000}
         value={note}
@@ -37,9 +40,12 @@ function MarkForm({ runId, id, ok, close }: Props & { close: () => void }) {
 }
 
 export function MarkWrongButton(props: Props) {
+  const openSheet = useSheet();
+  const open = () =>
+    openSheet({ title: `Is round ${props.round} wrong?`, content: (close) => <MarkForm {...props} close={close} /> });
   return (
-    <DialogButton label="Mark as wrong…" title={`Is round ${props.round} wrong?`}>
-      {(close) => <MarkForm {...props} close={close} />}
-    </DialogButton>
+    <Button busy={!useHydrated()} onClick={open}>
+      Mark as wrong…
+    </Button>
   );
 }

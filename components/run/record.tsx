@@ -1,40 +1,46 @@
 import { ChevronRight } from "lucide-react";
 import { ActionView } from "@/components/agent-text/action-view";
-import { Exact, OutsideLink, Sentence, Words } from "@/components/agent-text/text";
-import { DecisionLabel, DecisionWords } from "@/components/history/decision-row";
+import { AgentText, ExternalLink, Sentence, VerbatimText } from "@/components/agent-text/text";
+import { DecisionEdit, DecisionLabel, DecisionText } from "@/components/history/decision-row";
 import { ButtonLink } from "@/components/ui/button";
 import { CardList, Row } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";
+import { Fold } from "@/components/ui/fold";
 import { LocalTime } from "@/components/ui/local-time";
 import { Section } from "@/components/ui/section";
 import { StatusLabel } from "@/components/ui/status-label";
-import { presentAction } from "@/lib/protocol/present/action";
-import { fitsCard } from "@/lib/protocol/present/request";
-import type { Effect, Settled } from "@/lib/protocol/present/run-parts";
+import { presentAction } from "@/lib/present/action";
+import { editedAction } from "@/lib/present/approved-edit";
+import { fitsCard } from "@/lib/present/request";
+import type { DecisionRecord, Effect } from "@/lib/present/run-parts";
+import { EventTime } from "./event-time";
 
-function Doubt({ children }: { children: string | null }) {
+function CommitWarning({ children }: { children: string | null }) {
   if (!children) return null;
   return (
     <span className="block text-sm">
       <StatusLabel tone="warn">
-        <Words>{children}</Words>
+        <AgentText>{children}</AgentText>
       </StatusLabel>
     </span>
   );
 }
 
-function Decided({ request, shown, doubt }: Settled) {
+function DecisionDetails({ request, shown, commitWarning }: DecisionRecord) {
   const action = request.action && presentAction(request.action);
+  const edited = editedAction(request);
+  const approved = edited && presentAction(edited);
   return (
     <details className="group/decision text-sm">
       <summary className="flex min-h-11 items-center gap-3 px-4 py-3 -outline-offset-2 hover:bg-page">
         <span className="min-w-0 flex-1">
           <span className="block font-semibold text-base">
-            <Words max={200}>{request.title}</Words>
+            <AgentText max={200}>{request.title}</AgentText>
           </span>
           <DecisionLabel request={request} />
-          <DecisionWords request={request} max={300} />
-          <Doubt>{doubt}</Doubt>
+          <DecisionEdit request={request} />
+          <DecisionText request={request} max={300} />
+          <CommitWarning>{commitWarning}</CommitWarning>
           <span className="mt-0.5 block text-muted text-xs">
             <LocalTime at={request.closedAt ?? request.createdAt} />
           </span>
@@ -42,11 +48,19 @@ function Decided({ request, shown, doubt }: Settled) {
         <ChevronRight aria-hidden className="size-4 text-edge transition-transform group-open/decision:rotate-90" />
       </summary>
       <div className="space-y-2 px-4 pb-3">
-        {request.decision?.by.kind === "person" && <p className="text-muted text-xs">What they were shown</p>}
+        {approved && fitsCard(approved) && (
+          <>
+            <p className="text-muted text-xs">What they approved</p>
+            <ActionView action={approved} />
+          </>
+        )}
+        {request.decision?.by.kind === "person" && (
+          <p className="text-muted text-xs">What they were shown{edited && ", before their edit"}</p>
+        )}
         {action && fitsCard(action) && <ActionView action={action} />}
         {request.context && (
           <p>
-            <Words max={300}>{request.context}</Words>
+            <AgentText max={300}>{request.context}</AgentText>
           </p>
         )}
         {[...new Set(shown)].map((line) => (
@@ -60,14 +74,14 @@ function Decided({ request, shown, doubt }: Settled) {
   );
 }
 
-export function Decisions({ runId, decisions, more }: { runId: string; decisions: Settled[]; more: boolean }) {
+export function Decisions({ runId, decisions, more }: { runId: string; decisions: DecisionRecord[]; more: boolean }) {
   if (decisions.length === 0) return null;
   return (
-    <Section title="Who decided what">
-      <CardList>
+    <Fold label="Decisions" aside={`${decisions.length}${more ? "+" : ""}`}>
+      <ul className="divide-y divide-line">
         {decisions.map((one) => (
           <li key={one.request.id}>
-            <Decided {...one} />
+            <DecisionDetails {...one} />
           </li>
         ))}
         {more && (
@@ -76,36 +90,36 @@ export function Decisions({ runId, decisions, more }: { runId: string; decisions
               All decisions of this run ›
             </ButtonLink>
           </li>
-        )}
-      </CardList>
-    </Section>
+        )}{" "}
+      </ul>
+    </Fold>
   );
 }
 
-export function Effects({ effects, more }: { effects: Effect[]; more: boolean }) {
+export function Effects({ title, effects, more }: { title: string; effects: Effect[]; more: boolean }) {
   if (effects.length === 0) return null;
   return (
-    <Section title="What it changed in the world">
+    <Section title={title}>
       <CardList>
-        {effects.map(({ id, at, summary, url, commit, undo, doubt }) => (
+        {effects.map(({ id, at, summary, url, commit, undo, commitWarning }) => (
           <Row key={id} className="space-y-1">
             <p>
-              <Words max={500}>{summary}</Words>
+              <AgentText max={500}>{summary}</AgentText>
             </p>
-            <Doubt>{doubt}</Doubt>
+            <CommitWarning>{commitWarning}</CommitWarning>
             <p className="text-muted text-sm">
-              <LocalTime at={at} /> <Words>{commit ? `· ${commit.slice(0, 7)}` : ""}</Words> {url && "· "}
-              {url && <OutsideLink url={url} />}
-              {undo ? " · to undo it:" : " · no undo was reported"}
+              <EventTime at={at} /> <AgentText>{commit ? `· ${commit.slice(0, 7)}` : ""}</AgentText> {url && "· "}
+              {url && <ExternalLink url={url} />}
+              {undo && " · to undo it:"}
             </p>
             {undo && (
               <CodeBlock copy={undo}>
-                <Exact>{undo}</Exact>
+                <VerbatimText>{undo}</VerbatimText>
               </CodeBlock>
             )}
           </Row>
         ))}
-        {more && <Row className="text-muted text-sm">Earlier changes are in the report, under About this run.</Row>}
+        {more && <Row className="text-muted text-sm">Earlier changes are in the report, under Details.</Row>}
       </CardList>
     </Section>
   );

@@ -1,8 +1,9 @@
 import { ArrowDownRight, ArrowRight, ArrowUpRight, CircleHelp, type LucideIcon, Waves } from "lucide-react";
 import { Sentence } from "@/components/agent-text/text";
 import { StatusLabel } from "@/components/ui/status-label";
-import type { RunLine } from "@/lib/protocol/present/run";
+import type { RunLine } from "@/lib/present/run";
 import type { Trend } from "@/lib/protocol/runs";
+import { Until } from "./until";
 
 const ARROWS: Partial<Record<Trend, LucideIcon>> = {
   converging: ArrowDownRight,
@@ -12,14 +13,23 @@ const ARROWS: Partial<Record<Trend, LucideIcon>> = {
   unknown: CircleHelp,
 };
 
-export function RunLines({ lines }: { lines: RunLine[] }) {
-  return lines.map(({ tone, label, text, trend }) => (
-    <p key={label + text} className="text-muted text-sm">
+export function RunLineText({ line: { tone, label, text, trend, until } }: { line: RunLine }) {
+  return (
+    <>
       <StatusLabel tone={tone} icon={trend && ARROWS[trend]}>
-        {label}
+        <Sentence>{label}</Sentence>
+        <Until at={until} />
       </StatusLabel>
       {text && " · "}
       <Sentence>{text}</Sentence>
+    </>
+  );
+}
+
+export function RunLines({ lines }: { lines: RunLine[] }) {
+  return lines.map((line) => (
+    <p key={line.label + line.text} className="text-muted text-sm">
+      <RunLineText line={line} />
     </p>
   ));
 }

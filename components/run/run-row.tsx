@@ -1,46 +1,66 @@
-import { Words } from "@/components/agent-text/text";
-import { LinkRow } from "@/components/ui/card";
-import { ago, liveFindings, placeOf, progressLine, type RunLine, runLines, statusOf } from "@/lib/protocol/present/run";
+import { LineCounts } from "@/components/changes/file-name";
+import { LocalTime } from "@/components/ui/local-time";
+import { StatusLabel } from "@/components/ui/status-label";
+import { plainText } from "@/lib/present/agent-text";
+import { otherOwner } from "@/lib/present/owner";
+import { runPlace, statusOf } from "@/lib/present/run";
+import { type RowContent, rowOf } from "@/lib/present/run-row";
+import { needsReply } from "@/lib/present/triage";
+import type { DirectiveKind } from "@/lib/protocol/directives";
 import type { Run } from "@/lib/protocol/runs";
-import { clip, formatDuration, plural } from "@/lib/protocol/text";
-import { Chart } from "./chart";
-import { RunLines } from "./run-lines";
+import { clip, plural } from "@/lib/text/format";
+import { RunRowView } from "./run-row-view";
 
-function linesOf(run: Run): RunLine[] {
-  const [progress, ...findings] = runLines(run) as [RunLine, ...RunLine[]];
-  if (run.state === "working") return [progress, ...findings];
-  if (run.state === "stuck" && liveFindings(run).length > 0) return findings;
-  const text = run.state === "finished" ? run.verification : (run.idle?.message ?? progress.text);
-  return [{ ...statusOf(run), text: clip(text, 200) }, ...findings];
+const QUEUED = { steer: "Steer queued", pause: "Pause queued", resume: "Resume queued", stop: "Stop queued" };
+
+/** What a section's heading says on Now. */
+function stateOf(run: Run): string | false {
+  if (run.review.status === "ready") return "to review";
+  return run.state === "working" ? "working" : run.state === "idle" && needsReply(run) && "needs a reply";
 }
 
-function activityOf(run: Run, now: number): string | null {
-  const [tool] = run.openTools;
-  const busyFor = tool ? now - Date.parse(tool.since) : 0;
-  if (run.finishedAt) return ago(run.finishedAt, now);
-  // Heartbeats go on while an agent stands still.
-  if (run.state === "idle" && run.idle) return ago(run.idle.since, now);
-  if (tool && busyFor > 30_000) return `running ${clip(tool.label, 60)} for ${formatDuration(busyFor)}`;
-  return run.lastEventAt && `active ${ago(run.lastEventAt, now)}`;
+/** What stands in place of the row's own figure. */
+function otherFigure(run: Run, { showsChanges }: RowContent, withDate?: boolean) {
+  const { changes } = run;
+  if (showsChanges && changes?.files) {
+    return changes.added + changes.removed > 0 ? <LineCounts {...changes} /> : plural(changes.files, "file");
+  }
+  if (withDate && ["waiting", "paused", "stuck"].includes(run.state)) {
+    return <StatusLabel tone={statusOf(run).tone}>{statusOf(run).label}</StatusLabel>;
+  }
+  const date = withDate && !run.undated && (run.finishedAt ?? run.lastEventAt ?? run.startedAt);
+  return date ? <LocalTime at={date} /> : undefined;
 }
 
-/** A run in a list. `family` counts its descendants that are still going. */
-export function RunRow({ run, now, family = 0 }: { run: Run; now: number; family?: number }) {
-  const { series } = run.progress;
-  const charted = run.state === "working" && series.length > 1;
-  const facts = [placeOf(run), family > 0 && plural(family, "child run"), activityOf(run, now)];
+interface Props {
+  run: Run;
+  now: number;
+  /** The row names its owner to anyone else. */
+  readerId: string;
+  /** The top of its family, whose title the row has. */
+  root?: Run;
+  /** About the rest of its family. */
+  note?: string | false;
+  /** A directive that it does not have yet. */
+  queued?: DirectiveKind;
+  /** For a list with no sections: gives a date, or the state of a run that is held up. */
+  withDate?: boolean;
+}
+
+/** A run in a list: its title, a sentence, and its proof and place. */
+export function RunRow({ run, now, readerId, root = run, note, queued, withDate }: Props) {
+  const row = rowOf(run);
+  const child = run !== root && `in “${clip(run.title, 40)}”`;
+  const place = [withDate && stateOf(run), otherOwner(root, readerId), child, runPlace(root)];
   return (
-    <LinkRow
-      href={`/runs/${run.id}`}
-      aside={charted ? <Chart values={series} tone={progressLine(run).tone} className="h-8 w-16" /> : undefined}
-    >
-      <p className="line-clamp-2 font-semibold">
-        <Words max={200}>{run.title}</Words>
-      </p>
-      <RunLines lines={linesOf(run)} />
-      <p className="mt-0.5 text-muted text-xs">
-        <Words>{facts.filter(Boolean).join(" · ")}</Words>
-      </p>
-    </LinkRow>
+    <RunRowView
+      {...{ row, now, note }}
+      id={run.id}
+      title={clip(plainText(root.title), 200)}
+      place={place.filter(Boolean).join(" · ")}
+      figure={otherFigure(run, row, withDate)}
+      queued={queued && QUEUED[queued]}
+      wraps={withDate}
+    />
   );
 }

@@ -1,10 +1,12 @@
-import { Card } from "@/components/ui/card";
+import Link from "next/link";
 import { Section } from "@/components/ui/section";
 import { StatusLabel } from "@/components/ui/status-label";
-import { formatUsd } from "@/lib/protocol/present/run";
+import { whyUnpriced } from "@/lib/core/prices";
+import { formatCost } from "@/lib/present/cost";
+import { formatUsd } from "@/lib/present/run";
 import type { LimitsReport } from "@/lib/protocol/projects";
-import type { Run } from "@/lib/protocol/runs";
-import { formatDuration } from "@/lib/protocol/text";
+import type { Cost, Run } from "@/lib/protocol/runs";
+import { formatDuration } from "@/lib/text/format";
 import { LimitsButton } from "./limits-button";
 
 /** Working is not green: being busy proves nothing. */
@@ -61,24 +63,32 @@ function Meter({
   used,
   limit,
   format,
+  words,
+  unknown = "Not reported",
+  blind = used === null,
 }: {
   label: string;
   used: number | null;
   limit?: number;
   format: (value: number) => string;
+  /** In place of `used`, formatted. */
+  words?: string | null;
+  unknown?: string;
+  /** Not all that the limit measures is known. */
+  blind?: boolean;
 }) {
   const share = used !== null && limit ? Math.min(1, used / limit) : null;
   return (
-    <div className={limit !== undefined && used === null ? "col-span-2" : undefined}>
+    <div className={limit !== undefined && blind ? "col-span-2" : undefined}>
       <dt className="text-muted text-xs">{label}</dt>
       <dd className="text-sm">
         {used === null ? (
-          <span className="text-muted">Not reported</span>
+          <span className="text-muted">{unknown}</span>
         ) : (
-          <span className="font-semibold">{format(used)}</span>
+          <span className="font-semibold">{words ?? format(used)}</span>
         )}
         {limit !== undefined && <span className="text-muted">{used === null ? "" : ` of ${format(limit)}`}</span>}
-        {limit !== undefined && used === null && (
+        {limit !== undefined && blind && (
           <span className="block">
             <StatusLabel tone="warn">The limit of {format(limit)} cannot hold</StatusLabel>
           </span>
@@ -99,14 +109,16 @@ function Meter({
 
 interface Props {
   run: Run;
-  /** What counts toward the limits: descendants do, and waiting does not. */
+  /** The spend that counts toward the limits. It includes child runs, and leaves out time spent waiting. */
   report: LimitsReport;
+  /** With imports, which count toward no limit. */
+  wholeCost: Cost;
   hasChildren: boolean;
   canSet: boolean;
 }
 
 /** Where the time went, and spend against limits. */
-export function Spending({ run, report: { limits, spent }, hasChildren, canSet }: Props) {
+export function Spending({ run, report: { limits, spent, cost: counted }, wholeCost, hasChildren, canSet }: Props) {
   const { time, usage, iteration, toolCalls } = run;
   const { inputTokens, outputTokens } = usage;
   const tokens = inputTokens === null && outputTokens === null ? null : (inputTokens ?? 0) + (outputTokens ?? 0);
@@ -116,12 +128,25 @@ export function Spending({ run, report: { limits, spent }, hasChildren, canSet }
     used: spent[measure] ?? (limits[measure] === undefined ? own : null),
   });
   const iterations = meter("iterations", iteration);
+  const cost = counted.usd !== null || counted.partial || limits.costUsd !== undefined ? counted : wholeCost;
+  const costWords = formatCost(cost);
   return (
-    <Section title={time.totalMs >= 1000 ? `Where ${formatDuration(time.totalMs)} went` : "Spent"}>
-      <Card>
+    <Section
+      title={time.totalMs >= 1000 ? "Time" : "Spent"}
+      aside={time.totalMs >= 1000 && formatDuration(time.totalMs)}
+    >
+      <div>
         {time.totalMs >= 1000 && <TimeBar time={time} />}
         <dl className="grid grid-cols-2 gap-x-6 gap-y-3">
-          <Meter label="Cost" {...meter("costUsd", usage.costUsd)} format={formatUsd} />
+          <Meter
+            label="Cost"
+            used={costWords ? cost.usd : null}
+            limit={limits.costUsd}
+            format={formatUsd}
+            words={costWords}
+            unknown={cost.partial ? "Unknown" : undefined}
+            blind={cost.usd === null || (cost.partial && cost.usd < (limits.costUsd ?? 0))}
+          />
           <Meter label="Tokens" {...meter("tokens", tokens)} format={compact} />
           {(iterations.used !== null || iterations.limit !== undefined) && (
             <Meter label="Iterations" {...iterations} format={String} />
@@ -135,13 +160,23 @@ export function Spending({ run, report: { limits, spent }, hasChildren, canSet }
           )}
           <Meter label="Tool calls" used={toolCalls || null} format={compact} />
         </dl>
+        {cost.partial && (
+          <p className="wrap-anywhere mt-3 text-muted text-sm">
+            {costWords ? "Part of the" : "The"} cost is unknown, because {whyUnpriced(cost)}.{" "}
+            {cost.unpricedModels.length > 0 && (
+              <Link href="/settings/prices" prefetch={false} className="underline">
+                See prices
+              </Link>
+            )}
+          </p>
+        )}
         <div className="mt-3 flex items-center justify-between gap-3 *:shrink-0 empty:hidden">
-          {canSet && <LimitsButton runId={run.id} limits={limits} spent={spent} />}
+          {canSet && <LimitsButton runId={run.id} limits={limits} spent={spent} cost={counted} />}
           {hasChildren && (spent.costUsd ?? spent.tokens) !== null && (
             <p className="shrink! text-muted text-xs">Cost and tokens include its child runs.</p>
           )}
         </div>
-      </Card>
+      </div>
     </Section>
   );
 }

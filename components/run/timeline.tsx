@@ -1,16 +1,9 @@
 import { ButtonLink } from "@/components/ui/button";
 import { CardList, Row } from "@/components/ui/card";
 import { Chips } from "@/components/ui/chips";
-import { Section } from "@/components/ui/section";
-import {
-  TIMELINE_FILTERS,
-  type TimelinePage,
-  type TimelineQuery,
-  timelineLink,
-} from "@/lib/protocol/present/timeline-query";
+import { TIMELINE_FILTERS, type TimelinePage, type TimelineQuery, timelineLink } from "@/lib/present/timeline-query";
 import type { Run } from "@/lib/protocol/runs";
-import { plural } from "@/lib/protocol/text";
-import { ItemRow, RepeatRow } from "./timeline-row";
+import { EntryRow, RepeatRow } from "./timeline-row";
 
 export function Timeline({ run, page, query }: { run: Run; page: TimelinePage; query: TimelineQuery }) {
   const { show, from, open, evidence } = query;
@@ -21,14 +14,11 @@ export function Timeline({ run, page, query }: { run: Run; page: TimelinePage; q
   }));
   const viewOf = (id: string) => (evidence ? "cited" : open && id === from ? "whole" : undefined);
   return (
-    <Section
-      id="timeline"
-      title={evidence ? "Timeline: the finding's evidence" : "Timeline"}
-      aside={plural(run.eventCount, "event")}
-    >
-      <div className="-mt-1 mb-1">
-        <Chips label="Timeline filter" choices={choices} />
+    <section id="timeline" aria-label="Activity" className="scroll-mt-96 space-y-3">
+      <div className="-mt-2 mb-1">
+        <Chips label="Activity filter" choices={choices} />
       </div>
+      {evidence && <h2 className="px-0.5 font-semibold text-muted text-sm">The finding's evidence</h2>}
       <CardList>
         {page.repeats.length === 0 && (
           <Row className="text-muted text-sm">
@@ -43,7 +33,7 @@ export function Timeline({ run, page, query }: { run: Run; page: TimelinePage; q
                 {repeat.times > 1 ? (
                   <RepeatRow runId={run.id} repeat={repeat} />
                 ) : (
-                  <ItemRow runId={run.id} item={item} view={viewOf(item.id)} />
+                  <EntryRow runId={run.id} item={item} view={viewOf(item.id)} />
                 )}
               </li>
             )
@@ -54,6 +44,6 @@ export function Timeline({ run, page, query }: { run: Run; page: TimelinePage; q
         {from && <ButtonLink href={timelineLink(run.id, { show })}>Latest</ButtonLink>}
         {page.older && <ButtonLink href={timelineLink(run.id, { show, from: page.older })}>Older</ButtonLink>}
       </div>
-    </Section>
+    </section>
   );
 }

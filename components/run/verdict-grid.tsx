@@ -1,19 +1,21 @@
 import { Check, X } from "lucide-react";
-import { Words } from "@/components/agent-text/text";
+import { AgentText } from "@/components/agent-text/text";
 import type { Tone } from "@/components/ui/tone";
+import { roundsOf } from "@/lib/present/rounds";
 import type { JudgedCheck, Verdict } from "@/lib/protocol/runs";
 import { Chart } from "./chart";
 
 const MAX_ROWS = 24;
 
-type Result = Pick<JudgedCheck, "ok" | "empty" | "failed">;
+type Result = Pick<JudgedCheck, "ok" | "empty" | "failed"> & { verdict: Verdict };
 
-function resultsOf({ checks, ok, subject }: Verdict): Map<string, Result> {
+function resultsOf(verdict: Verdict): [string, Result][] {
+  const { checks, ok } = verdict;
   const named = checks.length > 0 ? checks : [{ name: "verdict", ok, empty: false, failed: null }];
-  return new Map(named.map((check) => [subject ? `${subject} › ${check.name}` : check.name, check]));
+  return named.map((check) => [check.name, { ...check, verdict }]);
 }
 
-function Cell({ result, verdict }: { result?: Result; verdict: Verdict }) {
+function Cell({ result }: { result?: Result }) {
   const cell = (look: string, sign: React.ReactNode, words: string) => (
     <td className={`h-7 rounded-md text-center font-semibold text-xs tabular-nums ${look}`}>
       <span aria-hidden className="flex justify-center">
@@ -24,6 +26,7 @@ function Cell({ result, verdict }: { result?: Result; verdict: Verdict }) {
   );
   const tick = <Check strokeWidth={3} className="size-3" />;
   if (!result) return cell("bg-well text-muted", "–", "not run");
+  const { verdict } = result;
   if (result.empty) return cell("bg-warn-soft text-warn", "∅", "checked nothing");
   if (result.ok && verdict.markedWrong) return cell("bg-warn-soft text-warn", "!", "passed, but marked as wrong");
   if (result.ok && !verdict.derived) return cell("bg-good-soft text-good", tick, "passed");
@@ -38,7 +41,10 @@ function Cell({ result, verdict }: { result?: Result; verdict: Verdict }) {
 
 /** Checks × rounds. `series`, if given, has a value for each round and is drawn above them. */
 export function VerdictGrid({ verdicts, series, tone }: { verdicts: Verdict[]; series: number[] | null; tone: Tone }) {
-  const rounds = verdicts.map((verdict) => ({ verdict, results: resultsOf(verdict) }));
+  const rounds = roundsOf(verdicts).map((parts) => ({
+    round: parts[0].round,
+    results: new Map(parts.flatMap(resultsOf)),
+  }));
   const all = [...new Set(rounds.toReversed().flatMap(({ results }) => [...results.keys()]))];
   const failsNow = (name: string) => Number(rounds.at(-1)?.results.get(name)?.ok === false);
   const names = all.length > MAX_ROWS ? all.toSorted((a, b) => failsNow(b) - failsNow(a)).slice(0, MAX_ROWS) : all;
@@ -47,9 +53,8 @@ export function VerdictGrid({ verdicts, series, tone }: { verdicts: Verdict[]; s
     results.some(({ empty }) => empty) && "∅ passed without checking anything.",
     verdicts.some(({ derived, checks }) => derived && checks.some(({ ok }) => ok)) &&
       "A dashed pass is from the agent's own run.",
-    rounds.some(({ verdict, results }) => verdict.markedWrong && [...results.values()].some(({ ok }) => ok)) &&
-      "! passed in a round that was marked as wrong.",
-    all.length > names.length && `${all.length - names.length} more checks are in the rounds below.`,
+    results.some(({ verdict, ok }) => verdict.markedWrong && ok) && "! passed in a round that was marked as wrong.",
+    all.length > names.length && `${all.length - names.length} more checks are in the rounds.`,
   ].filter(Boolean);
   return (
     <div>
@@ -65,8 +70,8 @@ export function VerdictGrid({ verdicts, series, tone }: { verdicts: Verdict[]; s
             <th scope="col" className="w-1/4 text-left font-normal">
               Round
             </th>
-            {verdicts.map(({ id, round }) => (
-              <th key={id} scope="col" className="font-normal tabular-nums">
+            {rounds.map(({ round }) => (
+              <th key={round} scope="col" className="font-normal tabular-nums">
                 {round}
               </th>
             ))}
@@ -76,10 +81,10 @@ export function VerdictGrid({ verdicts, series, tone }: { verdicts: Verdict[]; s
           {names.map((name) => (
             <tr key={name}>
               <th scope="row" className="pr-1 text-left font-normal text-sm leading-tight [overflow-wrap:anywhere]">
-                <Words max={40}>{name}</Words>
+                <AgentText max={40}>{name}</AgentText>
               </th>
-              {rounds.map(({ verdict, results }) => (
-                <Cell key={verdict.id} result={results.get(name)} verdict={verdict} />
+              {rounds.map(({ round, results }) => (
+                <Cell key={round} result={results.get(name)} />
               ))}
             </tr>
           ))}

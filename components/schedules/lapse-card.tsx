@@ -2,6 +2,7 @@
 
 import { Sentence } from "@/components/agent-text/text";
 import { Button, ButtonLink } from "@/components/ui/button";
+import { BUTTON_CALL } from "@/components/ui/call-api";
 import { Card } from "@/components/ui/card";
 import { ErrorText } from "@/components/ui/notice";
 import { StatusLabel } from "@/components/ui/status-label";
@@ -11,7 +12,7 @@ import type { Lapse } from "@/lib/protocol/schedules";
 const MOST_LINKS = 3;
 
 export function LapseCard({ lapse, mayDismiss }: { lapse: Lapse; mayDismiss: boolean }) {
-  const { write, busy, error } = useWrite();
+  const { write, busy, error } = useWrite(BUTTON_CALL);
   const missed = lapse.kind === "missed";
   return (
     <Card className="space-y-1 pb-1">

@@ -2,7 +2,7 @@ import { Row } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { LocalTime } from "@/components/ui/local-time";
 import type { Schedule } from "@/lib/protocol/schedules";
-import { formatDuration } from "@/lib/protocol/text";
+import { formatDuration } from "@/lib/text/format";
 
 export function ScheduleRow({ schedule, mayRemove }: { schedule: Schedule; mayRemove: boolean }) {
   const { id, task, project, cron, timeZone, graceSeconds, dueAt, lastMetAt } = schedule;

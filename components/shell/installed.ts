@@ -3,23 +3,23 @@
 import { usePathname } from "next/navigation";
 import { useEffect } from "react";
 import { closeSettled } from "@/components/notify/close-settled";
+import { useRefreshedAt } from "../ui/freshness";
 import { forgetScreen, keepScreen } from "./last-known";
-import { useHeardAt } from "./live";
 
 /** iOS refuses a badge until notifications are allowed. */
 const showBadge = (count: number) => void navigator.setAppBadge?.(count).catch(() => {});
 
 /** The service worker, and the number on the app's icon. Browsers offer neither over plain HTTP. */
 export function Installed({ waiting }: { waiting: number }) {
-  const heardAt = useHeardAt();
+  const refreshedAt = useRefreshedAt();
   useEffect(() => {
     navigator.serviceWorker?.register("/sw.js").catch((error) => console.warn("No service worker:", error));
   }, []);
   // After every refresh, since a push may have set another number meanwhile.
   useEffect(() => {
-    if (heardAt) showBadge(waiting);
-  }, [waiting, heardAt]);
-  // Again with each new count, since a request may have closed.
+    if (refreshedAt) showBadge(waiting);
+  }, [waiting, refreshedAt]);
+  // Runs again when `waiting` changes, since a request may have closed.
   useEffect(() => {
     const tidy = () => document.hidden || closeSettled().catch((error) => console.warn("No notifications:", error));
     void tidy();
@@ -29,12 +29,12 @@ export function Installed({ waiting }: { waiting: number }) {
   return null;
 }
 
-/** Goes on the screen that is to be shown when the server cannot be reached. */
+/** Caches the screen that it is rendered on, for the service worker to show when the server is unreachable. */
 export function KeepForOffline({ renderedAt }: { renderedAt: number }) {
-  const heardAt = useHeardAt();
+  const refreshedAt = useRefreshedAt();
   useEffect(() => {
-    if (heardAt && renderedAt) void keepScreen(heardAt);
-  }, [heardAt, renderedAt]);
+    if (refreshedAt && renderedAt) void keepScreen(refreshedAt);
+  }, [refreshedAt, renderedAt]);
   return null;
 }
 

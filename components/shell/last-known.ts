@@ -16,7 +16,8 @@ async function readStyles(): Promise<string> {
 /** The screen as it stands, with nothing left that could be pressed. */
 function copyScreen(main: HTMLElement): string {
   const copy = main.cloneNode(true) as HTMLElement;
-  for (const part of copy.querySelectorAll("dialog, script, [data-freshness]")) part.remove();
+  for (const part of copy.querySelectorAll("dialog, script, button:has(img), [data-freshness], [data-overlay]"))
+    part.remove();
   for (const control of copy.querySelectorAll("button, input, select")) control.setAttribute("disabled", "");
   for (const link of copy.querySelectorAll("a")) link.removeAttribute("href");
   copy.insertAdjacentHTML("afterbegin", BANNER);
@@ -29,7 +30,7 @@ export async function keepScreen(at: number): Promise<void> {
   if (!main || !("caches" in window)) return;
   const html = copyScreen(main);
   try {
-    // Opened first: if it is deleted meanwhile, by signing out, the copy goes with it.
+    // The cache is opened before the styles are fetched, so that a sign-out meanwhile deletes this copy too.
     const cache = await caches.open(CACHE);
     await cache.put(LAST_KNOWN, new Response(JSON.stringify({ at, html, css: await readStyles() })));
   } catch {

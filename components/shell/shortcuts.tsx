@@ -5,17 +5,20 @@ import { Dialog } from "@/components/ui/dialog";
 
 const KEYS = [
   ["j  k", "Next and previous item; Enter opens it"],
-  ["a  r", "Go to Approve or Reject; Enter presses it"],
+  ["a  r", "Go to Approve or Accept, Reject or Send back; Enter presses it"],
   ["e", "Edit the action"],
   ["m", "Write a note"],
   ["s", "Steer the run"],
+  ["1 2 3 4", "The tabs of a run"],
   ["u", "Back"],
   ["n h i ,", "Now, History, Insights, Settings"],
   ["?", "This list"],
 ];
 
 function step(by: number) {
-  const items = [...document.querySelectorAll<HTMLElement>("main [data-item]")].filter((item) => item.offsetParent);
+  const items = [...document.querySelectorAll<HTMLElement>("main [data-item]")].filter(
+    (item) => item.offsetParent && !item.closest("details:not([open])"),
+  );
   items[Math.max(0, items.indexOf(document.activeElement as HTMLElement) + by)]?.focus();
 }
 

@@ -1,18 +1,28 @@
 "use client";
 
 import { useState } from "react";
-import { DialogButton } from "@/components/people/dialog-button";
-import { Form } from "@/components/people/form";
+import { OwnerSelect } from "@/components/owners/owner-select";
+import { DialogButton } from "@/components/ui/dialog-button";
 import { Field, Select } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { useWrite } from "@/components/ui/use-write";
-import { ShownOnce } from "./shown-once";
+import type { PersonName } from "@/lib/protocol/fields";
+import { ShownOnce } from "../ui/shown-once";
 
-function TokenForm({ projects, close }: { projects?: string[]; close: () => void }) {
+interface Props {
+  projects?: string[];
+  people?: PersonName[];
+}
+
+function TokenForm({ projects, people = [], close }: Props & { close: () => void }) {
   const state = useWrite();
   const [token, setToken] = useState<string | null>(null);
   async function make(field: (name: string) => string) {
     const path = projects ? `/api/v1/projects/${field("project")}/tokens` : "/api/v1/tokens";
-    const result = await state.write<{ token: string }>("POST", path, { name: field("name") });
+    const result = await state.write<{ token: string }>("POST", path, {
+      name: field("name"),
+      ownerId: field("ownerId") || undefined,
+    });
     if (result.ok) setToken(result.data.token);
   }
   if (token) {
@@ -41,16 +51,17 @@ function TokenForm({ projects, close }: { projects?: string[]; close: () => void
           ))}
         </Select>
       )}
+      <OwnerSelect people={people} />
     </Form>
   );
 }
 
 /** With `projects` it makes an agent token for one of them, and otherwise a personal token. */
-export function NewTokenButton({ projects }: { projects?: string[] }) {
+export function NewTokenButton({ projects, people }: Props) {
   const label = projects ? "New agent token" : "New personal token";
   return (
     <DialogButton label={label} title={label}>
-      {(close) => <TokenForm projects={projects} close={close} />}
+      {(close) => <TokenForm projects={projects} people={people} close={close} />}
     </DialogButton>
   );
 }

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { Button, type ButtonVariant } from "./button";
-import type { Method } from "./call-api";
+import { BUTTON_CALL, type Method } from "./call-api";
 import { Dialog } from "./dialog";
 import { ErrorText } from "./notice";
 import { useWrite } from "./use-write";
@@ -22,7 +22,7 @@ interface Props {
 /** A write that cannot be taken back, behind a second step. */
 export function ConfirmButton({ label, variant, className, title, confirm, call, children }: Props) {
   const [open, setOpen] = useState(false);
-  const { write, busy, error } = useWrite();
+  const { write, busy, error } = useWrite(BUTTON_CALL);
   const send = async () => setOpen(!(await write(call.method, call.path, call.body)).ok);
   return (
     <>

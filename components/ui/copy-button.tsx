@@ -4,7 +4,7 @@ import { Check, Copy, X } from "lucide-react";
 import { useState } from "react";
 import { Button } from "./button";
 
-/** Plain HTTP has no clipboard API. The helper stands beside the button, since all outside an open dialog is inert. */
+/** Plain HTTP has no clipboard API. The textarea goes beside the button, since all outside an open dialog is inert. */
 function copyBySelection(text: string, button: HTMLElement): boolean {
   const helper = Object.assign(document.createElement("textarea"), {
     value: text,

@@ -2,6 +2,7 @@
 
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef } from "react";
+import { keepAboveKeyboard } from "./above-keyboard";
 import { Button } from "./button";
 
 interface Props {
@@ -19,6 +20,7 @@ export function Dialog({ open, onClose, title, children }: Props) {
     if (open) dialog.current?.showModal();
     else dialog.current?.close();
   }, [open]);
+  useEffect(() => (open && dialog.current ? keepAboveKeyboard(dialog.current) : undefined), [open]);
   return (
     <dialog
       ref={dialog}

@@ -1,6 +1,6 @@
 import { ChevronLeft } from "lucide-react";
 import type { ReactNode } from "react";
-import { LiveStatus } from "@/components/shell/live";
+import { LiveStatus } from "@/components/ui/live";
 import { ButtonLink } from "./button";
 import { TabTitle } from "./tab-title";
 
@@ -13,11 +13,13 @@ interface Props {
   back?: { href: string; label: string };
   /** Stands at the top left when there is no way back. */
   above?: ReactNode;
+  /** Stands at the top right, after the connection's state. */
+  corner?: ReactNode;
   /** A control at the right of the title. */
   action?: ReactNode;
 }
 
-export function PageHeader({ title, tabTitle, description, back, above, action }: Props) {
+export function PageHeader({ title, tabTitle, description, back, above, corner, action }: Props) {
   return (
     <header className="mb-5">
       <TabTitle>{tabTitle ?? (typeof title === "string" ? title : "Review")}</TabTitle>
@@ -28,9 +30,12 @@ export function PageHeader({ title, tabTitle, description, back, above, action }
             <span className="truncate">{back.label}</span>
           </ButtonLink>
         ) : (
-          <div className="min-w-0">{above}</div>
+          <div className="min-w-0 flex-1">{above}</div>
         )}
-        <LiveStatus />
+        <div className="flex shrink-0 items-center gap-3">
+          <LiveStatus />
+          {corner}
+        </div>
       </div>
       <div className="flex items-start justify-between gap-3">
         <h1 className="min-w-0 font-bold text-2xl leading-tight tracking-tight">{title}</h1>

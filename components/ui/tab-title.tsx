@@ -1,4 +1,4 @@
-/** Not Next's `metadata`, whose title is gone for a moment at each refresh. */
+/** Sets the tab's title. Next's `metadata` would drop the title for a moment at each refresh. */
 export function TabTitle({ children }: { children: string }) {
   return <title>{`${children} · Loopwatch`}</title>;
 }

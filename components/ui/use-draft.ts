@@ -1,26 +1,19 @@
-import { useEffect, useState } from "react";
+import { createContext, useContext, useSyncExternalStore } from "react";
+import { readDraft, subscribeToDrafts, writeDraft } from "./draft-store";
 
-/** What a person has typed, kept for this tab through a failed send, a reload or a visit to another screen. */
+/** The id of whoever is signed in, so that the next person at this browser does not send what the last one typed. */
+export const DraftAuthor = createContext("");
+
+/**
+ * What a person has typed and not sent. Everything that uses the same `name` has the same value, on any screen and in any
+ * tab, through live updates and reloads. Setting null goes back to `initial`.
+ */
 export function useDraft<T>(name: string, initial: T) {
-  const key = `loopwatch.draft.${name}`;
-  const [draft, setDraft] = useState<T | null>(null);
-  useEffect(() => {
-    try {
-      setDraft(JSON.parse(sessionStorage.getItem(key) ?? "null"));
-    } catch {
-      // Storage is switched off. The draft then lasts as long as the screen.
-    }
-  }, [key]);
-
-  /** Null goes back to the initial value. */
-  function keep(value: T | null) {
-    setDraft(value);
-    try {
-      if (value === null) sessionStorage.removeItem(key);
-      else sessionStorage.setItem(key, JSON.stringify(value));
-    } catch {
-      // As above, or it is full.
-    }
-  }
-  return [draft ?? initial, keep] as const;
+  const key = `${useContext(DraftAuthor)}.${name}`;
+  const draft = useSyncExternalStore(
+    subscribeToDrafts,
+    () => readDraft(key) as T | null,
+    () => null,
+  );
+  return [draft ?? initial, (value: T | null) => writeDraft(key, value)] as const;
 }

@@ -17,7 +17,7 @@ export const destinations = loopwatch.table("destinations", {
   sessionId: uuid()
     .unique()
     .references(() => sessions.id, { onDelete: "cascade" }),
-  /** Where it was set up, which is the base of its links when there is no public URL. */
+  /** Where it was set up, which is the base of its links for Web Push, or when there is no public URL. */
   origin: text().notNull(),
   createdAt: moment().notNull().defaultNow(),
   lastSentAt: moment(),
@@ -29,7 +29,7 @@ export const destinations = loopwatch.table("destinations", {
   leaseId: uuid(),
 });
 
-/** One piece of news on its way to one destination. Once closed, it is a line of the delivery log. */
+/** One notice on its way to one destination. Once closed, it is a line of the delivery log. */
 export const deliveries = loopwatch.table(
   "deliveries",
   {

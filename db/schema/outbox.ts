@@ -11,12 +11,12 @@ export const outbox = loopwatch.table(
   {
     id: id(),
     runId: uuid().references(() => runs.id, { onDelete: "cascade" }),
-    /** For news that is about no run, so that it goes with its project. */
+    /** For a notice that is about no run, so that it goes with its project. */
     projectId: uuid().references(() => projects.id, { onDelete: "cascade" }),
     kind: text().$type<NoticeKind>().notNull(),
     /** The request's id, the finding's reason and cause, the outcome, or the id of a schedule's miss. */
     subject: text().notNull(),
-    /** Notices with the same group are one piece of news, such as many runs going silent on one host. */
+    /** Notices with the same group have one cause, such as many runs going silent on one host. */
     group: text(),
     /** A reminder is dated ahead, and is left alone until then. */
     createdAt: moment().notNull().defaultNow(),

@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import { bigserial, boolean, index, text, unique, uuid } from "drizzle-orm/pg-core";
+import { bigserial, boolean, index, text, unique, uniqueIndex, uuid } from "drizzle-orm/pg-core";
 import type { Directive, DirectiveKind } from "@/lib/protocol/directives";
 import type { Decision, RequestInput, RequestStatus } from "@/lib/protocol/requests";
 import { id, json, loopwatch, moment } from "./base";
@@ -16,6 +16,17 @@ export const requests = loopwatch.table(
     asked: json<RequestInput>().notNull(),
     blocking: boolean().notNull(),
     masked: boolean().notNull(),
+    /** Set when the server asked, about a run that it paused: for reaching a limit or the daily budget, or for being stuck. */
+    hold: text().$type<"limit" | "stuck" | "budget">(),
+    /** Email addresses, in lower case. Nobody else may decide it. */
+    approvers: json<string[]>(),
+    /** The run's owner to whom it was put. No foreign key: their removal must be noticed. */
+    runOwnerId: uuid(),
+    /** When it goes to more people. Null once it has, or if it never will. */
+    escalatesAt: moment(),
+    escalatedAt: moment(),
+    /** None of its approvers may decide, as of the last sweep. */
+    stranded: boolean().notNull().default(false),
     status: text().$type<RequestStatus>().notNull().default("pending"),
     createdAt: moment().notNull(),
     expiresAt: moment(),
@@ -50,13 +61,23 @@ export const directives = loopwatch.table(
     runId: runId(),
     /** For a descendant's copy, the directive that the person sent. */
     originId: uuid(),
+    /** The sender's name for it, which makes a repeat the same directive. */
+    key: text(),
     kind: text().$type<DirectiveKind>().notNull(),
     text: text(),
     by: text().notNull(),
+    /** The server sent it for a limit or a stuck run. It lifts only such a pause, and never a person's. */
+    automatic: boolean().notNull().default(false),
+    /** It sends work back, and so waits for a finished run to be resumed. */
+    review: boolean().notNull().default(false),
     status: text().$type<Directive["status"]>().notNull().default("queued"),
     createdAt: moment().notNull(),
     closedAt: moment(),
     note: text(),
   },
-  (table) => [index().on(table.runId), index("directives_queued_index").on(table.runId).where(sql`status = 'queued'`)],
+  (table) => [
+    index().on(table.runId),
+    index("directives_queued_index").on(table.runId).where(sql`status = 'queued'`),
+    uniqueIndex().on(table.runId, table.key),
+  ],
 );

@@ -1,4 +1,4 @@
-import { index, text, uuid } from "drizzle-orm/pg-core";
+import { index, primaryKey, text, uuid } from "drizzle-orm/pg-core";
 import type { RuleInput, RuleMatch } from "@/lib/protocol/rules";
 import { projects } from "./access";
 import { id, json, loopwatch, moment } from "./base";
@@ -32,11 +32,11 @@ export const ruleDecisions = loopwatch.table(
   "rule_decisions",
   {
     requestId: uuid()
-      .primaryKey()
+      .notNull()
       .references(() => requests.id, { onDelete: "cascade" }),
     ruleId: uuid()
       .notNull()
       .references(() => rules.id, { onDelete: "cascade" }),
   },
-  (table) => [index().on(table.ruleId)],
+  (table) => [primaryKey({ columns: [table.requestId, table.ruleId] }), index().on(table.ruleId)],
 );

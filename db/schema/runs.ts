@@ -12,27 +12,39 @@ import {
   unique,
   uuid,
 } from "drizzle-orm/pg-core";
-import type { FindingRecord } from "@/lib/diagnosis/findings";
-import type { LimitStanding, SetLimits } from "@/lib/diagnosis/limits";
-import type { LogEntry, ServerNote } from "@/lib/diagnosis/log";
-import type { RunState } from "@/lib/diagnosis/state";
-import type { RunSummary } from "@/lib/diagnosis/summary";
-import type { TimeSpan } from "@/lib/diagnosis/time";
-import type { RunLimits } from "@/lib/protocol/events";
+import type { RunSummary } from "@/lib/core/fold/summary";
+import type { ChosenLimits, LimitStanding } from "@/lib/core/limits";
+import type { LogEntry, ServerNote } from "@/lib/core/log";
+import type { RaisedFinding } from "@/lib/core/state/findings";
+import type { Meter } from "@/lib/core/state/meter";
+import type { RunStanding, RunState } from "@/lib/core/state/run-state";
+import type { TimeSpan } from "@/lib/core/state/time";
+import type { RunLimits, Source } from "@/lib/protocol/events";
 import type { Reason, RunStateName, Verdict } from "@/lib/protocol/runs";
-import { projects } from "./access";
+import { ownerId, projects } from "./access";
 import { id, json, loopwatch, moment } from "./base";
 
 export interface LimitState {
-  /** What a person set for this run. Null: the project's defaults. */
-  set: SetLimits | null;
+  /** What people chose for this run. */
+  chosen?: ChosenLimits;
+  /** The same in the first release's form, where a limit that is absent does not apply. Read through `chosenFor`. */
+  set?: { limits: RunLimits; overruled: RunLimits } | null;
   /** The last standing that was written into the log. */
   standing: LimitStanding | null;
   /** The run is paused until this request is decided. `raise` is null when it was paused for being stuck. */
   hold: { requestId: string; raise: RunLimits | null } | null;
   /** A person chose to stop it, so they are not asked again while the stop is on its way. */
   stopping: boolean;
+  /** Why it must stay paused: for its own hold, for that of a run above it, or for its project's daily budget. */
+  heldFor?: "limit" | "stuck" | "budget";
+  /** Kept while it has a time limit. */
+  meter?: Meter;
 }
+
+/** Only a run's lock gives the whole state: with `cached`, the rest is left out. See `runs/log/fold-cache.ts`. */
+export type StoredFold = RunStanding & {
+  cached?: { id: string; levels: RunState["progress"]["levels"] };
+};
 
 export const runs = loopwatch.table(
   "runs",
@@ -43,6 +55,9 @@ export const runs = loopwatch.table(
       .references(() => projects.id, { onDelete: "cascade" }),
     key: text().notNull(),
     parentId: uuid().references((): AnyPgColumn => runs.id, { onDelete: "set null" }),
+    ownerId: ownerId(),
+    /** The agent token that it began with. */
+    tokenId: uuid(),
     createdAt: moment().notNull().defaultNow(),
 
     /** Numbers the log's entries under the run's row lock, since a sequence would not follow commit order. */
@@ -51,7 +66,7 @@ export const runs = loopwatch.table(
     tailAt: doublePrecision().notNull().default(0),
     tailSeq: doublePrecision().notNull().default(0),
 
-    fold: json<RunState>(),
+    fold: json<StoredFold>(),
     foldVersion: integer().notNull().default(0),
     /** The fold has not reached the end of the log. Readers see the last complete summary meanwhile. */
     behind: boolean().notNull().default(false),
@@ -65,10 +80,17 @@ export const runs = loopwatch.table(
     activeAt: moment().notNull().defaultNow(),
     heardAt: moment(),
     deadlineAt: moment(),
+    /** Since when its work has been ready for review. */
+    readyAt: moment(),
     /** The stretch of time that has not ended, and so is not yet in `time_spans`. */
     openSpan: json<TimeSpan>(),
     /** Entries up to this arrival are in `run_words`. */
     indexedArrivals: integer().notNull().default(0),
+
+    /** Of the sources in `spend`, the one that counts. */
+    usageSource: text().$type<Source>(),
+    /** It is a subagent, whose cost is part of the total that its parent reports. */
+    billedToParent: boolean().notNull().default(false),
 
     /** Null while no limit has ever applied to the run. */
     limitState: json<LimitState>(),
@@ -80,9 +102,13 @@ export const runs = loopwatch.table(
     index().on(table.state, table.activeAt),
     index("runs_harness_index").on(sql`(summary ->> 'harness')`),
     index("runs_model_index").on(sql`(summary ->> 'model')`),
+    index("runs_repo_index").on(sql`(summary ->> 'repo')`),
+    index("runs_host_index").on(sql`(summary ->> 'host')`),
+    index().on(table.ownerId).where(sql`owner_id is not null`),
     index().on(table.foldVersion),
     index().on(table.parentId).where(sql`parent_id is not null`),
     index().on(table.deadlineAt).where(sql`deadline_at is not null`),
+    index().on(table.readyAt).where(sql`ready_at is not null`),
     index().on(table.limitCheckAt).where(sql`limit_check_at is not null`),
     index("runs_behind_index").on(table.id).where(sql`behind`),
   ],
@@ -104,6 +130,8 @@ export const runLog = loopwatch.table(
     seq: doublePrecision().notNull(),
     n: integer().notNull(),
     receivedAt: doublePrecision().notNull(),
+    /** How far behind the sender's clock was, as its call measured. Null if it did not say, or gave no usable date. */
+    clockOffset: doublePrecision(),
     origin: text().$type<LogEntry["origin"]>().notNull(),
     type: text().notNull(),
     supersedeKey: text(),
@@ -117,6 +145,7 @@ export const runLog = loopwatch.table(
     index("run_log_landmarks_index")
       .on(table.runId, table.type)
       .where(sql`type not in ('tool.started', 'tool.finished', 'usage', 'heartbeat')`),
+    index("run_log_reviews_index").on(table.receivedAt).where(sql`type = 'review.recorded'`),
     index().on(table.runId, table.supersedeKey).where(sql`supersede_key is not null and not superseded`),
   ],
 );
@@ -161,7 +190,7 @@ export const findings = loopwatch.table(
     reason: text().$type<Reason>().notNull(),
     cause: text().notNull(),
     open: boolean().notNull(),
-    record: json<FindingRecord>().notNull(),
+    record: json<RaisedFinding>().notNull(),
   },
   (table) => [index().on(table.runId, table.position), index().on(table.reason, table.runId)],
 );

@@ -1,5 +1,5 @@
 import { index, primaryKey, text, uuid } from "drizzle-orm/pg-core";
-import type { TraceMemory } from "@/lib/harnesses/otlp/trace-memory";
+import type { TraceMemory } from "@/lib/otlp/trace-memory";
 import { projects } from "./access";
 import { json, loopwatch, moment } from "./base";
 import { runId } from "./runs";

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { sha256 } from "../text/hash";
 
 /** What the first entry points back to. */
 export const GENESIS = "0".repeat(64);
@@ -13,8 +13,6 @@ export interface ChainFields {
   detailDigest: string;
   previous: string;
 }
-
-export const sha256 = (text: string) => createHash("sha256").update(text).digest("hex");
 
 /** Exports are verified against this for good, so it can never change. */
 export function entryHash({ seq, at, action, actor, subject, detailDigest, previous }: ChainFields): string {

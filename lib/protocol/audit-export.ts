@@ -18,6 +18,15 @@ export const exportedEntry = z.strictObject({
 });
 export type ExportedEntry = z.infer<typeof exportedEntry>;
 
+/** The numbers of the entries whose missing details this one accounts for. */
+export function erasedBy({ action, detail }: ExportedEntry): number[] {
+  if (!ERASING_ACTIONS.includes(action)) return [];
+  return z.object({ erased: z.array(z.int()) }).safeParse(detail).data?.erased ?? [];
+}
+
+/** Stands in an export, once, where the first entry that its reader may not see was left out. */
+export const ABRIDGED_ACTION = "export.abridged";
+
 const hex = (bytes: number) => z.string().regex(new RegExp(`^[0-9a-f]{${bytes * 2}}$`));
 
 /** The last line of an export. */

@@ -24,3 +24,14 @@ export const auditItem = z.object({
   hash: z.string(),
 });
 export type AuditItem = z.infer<typeof auditItem>;
+
+export type AuditActor = { kind: "server" } | { kind: "person" | "rule"; id: string };
+
+/** An actor is one string on the wire and in the database, where the hash chain covers it. */
+export const formatActor = (actor: AuditActor) => (actor.kind === "server" ? actor.kind : `${actor.kind}:${actor.id}`);
+
+export function parseActor(actor: string): AuditActor {
+  if (actor === "server") return { kind: "server" };
+  const [kind, id = ""] = actor.split(":");
+  return { kind: kind === "rule" ? "rule" : "person", id };
+}

@@ -1,14 +1,19 @@
 import { z } from "zod";
-import { timestamp } from "./fields";
+import { name, timestamp } from "./fields";
 
 export const DIRECTIVE_KINDS = ["steer", "pause", "resume", "stop"] as const;
 export type DirectiveKind = (typeof DIRECTIVE_KINDS)[number];
 
 export const directiveInput = z
-  .object({ kind: z.enum(DIRECTIVE_KINDS), text: z.string().max(16_000).optional() })
+  .object({
+    kind: z.enum(DIRECTIVE_KINDS),
+    text: z.string().max(16_000).optional(),
+    /** Unique in the run. The same key is the same directive. */
+    key: name.optional(),
+  })
   .refine((input) => input.kind !== "steer" || Boolean(input.text?.trim()), {
     path: ["text"],
-    error: "a steer needs a text for the agent to read",
+    error: "must be a message for the agent to read",
   });
 export type DirectiveInput = z.infer<typeof directiveInput>;
 
@@ -21,6 +26,8 @@ export const directive = z.object({
   /** `declined`: its receipt said `applied: false`. `unsupported`: and that it never could. `cancelled`: the run finished first. */
   status: z.enum(["queued", "delivered", "declined", "unsupported", "cancelled"]),
   by: z.string(),
+  /** A steer that sends work back after a review. It outlasts a finish, until the run is resumed. */
+  review: z.boolean().optional(),
   createdAt: timestamp,
   closedAt: timestamp.nullable(),
   /** What the harness said in its receipt. */

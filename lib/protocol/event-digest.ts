@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { canonicalJson } from "./json";
+import { canonicalJson } from "../values/json";
 
 export const NO_EVENTS = "0".repeat(64);
 

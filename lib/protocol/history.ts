@@ -19,12 +19,20 @@ const common = { q: z.string().max(500).optional(), project: text, from: dayOrMo
 export const runFilters = z.object({
   ...common,
   key: text,
+  /** The descendants of the run with this id. */
+  ancestorId: z.uuid().optional(),
   state: z.enum(RUN_STATES).optional(),
   outcome: z.enum(OUTCOMES).optional(),
   verified: z.enum(["true", "false"]).optional(),
   harness: text,
   model: text,
   branch: text,
+  repo: text,
+  host: text,
+  owner: z
+    .string()
+    .regex(/^(me|none|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12})$/, "must be a person's id, `me` or `none`")
+    .optional(),
   /** Runs that have ever had a finding with this reason. */
   finding: z.enum(REASONS).optional(),
 });
@@ -42,11 +50,3 @@ export type DecisionsQuery = z.infer<typeof decisionsQuery>;
 
 export const closedRequest = agentRequest.extend({ runTitle: z.string() });
 export type ClosedRequest = z.infer<typeof closedRequest>;
-
-/** Both ends are included. A day with no time is that whole day in UTC. */
-export function periodOf({ from, to }: { from?: string; to?: string }): { from?: Date; to?: Date } {
-  return {
-    from: from ? new Date(from) : undefined,
-    to: to ? new Date(to.includes("T") ? to : `${to}T23:59:59.999Z`) : undefined,
-  };
-}

@@ -1,12 +1,16 @@
 import { z } from "zod";
+import { ownerId } from "./access";
 import { directive } from "./directives";
-import { name, timestamp } from "./fields";
+import { name, personName, timestamp } from "./fields";
 import { run } from "./runs";
 
 export const host = z.object({
   id: z.string(),
   name: z.string(),
   project: z.string(),
+  owner: personName.nullable(),
+  /** Whether the host itself was given to them, or the token that it reports with. */
+  ownerBy: z.enum(["host", "token"]).nullable(),
   /** Whether hooks hold for a remote answer. It never approves anything. */
   away: z.boolean(),
   /** Why it is away: someone switched it, or no prompt was typed for `awayAfterMinutes`. */
@@ -23,6 +27,10 @@ export const hostChange = z.object({
   awayAfterMinutes: z.number().min(0).max(10_080).optional(),
 });
 export type HostChange = z.infer<typeof hostChange>;
+
+/** For a host that is named. Only an owner gives `ownerId`. With null, the host goes by its token again. */
+export const namedHostChange = hostChange.extend({ ownerId: ownerId.optional() });
+export type NamedHostChange = z.infer<typeof namedHostChange>;
 
 export const ownHostChange = hostChange.extend({
   name,

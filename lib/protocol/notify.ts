@@ -1,32 +1,26 @@
 import { z } from "zod";
-import { name, timestamp } from "./fields";
+import { name, timestamp, timeZone } from "./fields";
 
-export type NoticeKind = "request" | "reminder" | "stuck" | "finished" | "schedule";
+export type NoticeKind = "request" | "escalation" | "reminder" | "stuck" | "review" | "finished" | "schedule";
 
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
-  } catch {
-    return false;
-  }
-}
-
-const timeZone = name.refine(isTimeZone, "must be a time zone such as Europe/Paris");
 const clockTime = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, "must be a time of day such as 22:30");
+
+const hours = z.object({ from: clockTime, to: clockTime, timeZone });
 
 export const preferences = z.object({
   /** Requests, with their reminders and reached limits. */
   requests: z.boolean(),
   /** `stuck` findings and missed schedules. */
   stuck: z.boolean(),
+  /** Work that is ready for review. Absent counts as on. */
+  review: z.boolean().optional(),
   finished: z.boolean(),
   /** Say only that something needs a look. */
   hideContent: z.boolean(),
   /** Null: every project. */
   project: name.nullable(),
-  quietHours: z
-    .object({ from: clockTime, to: clockTime, timeZone })
-    .refine(({ from, to }) => from !== to, "must not start and end at the same time")
+  quietHours: hours
+    .refine(({ from, to }) => from !== to, { path: ["to"], error: "must be a different time from the start" })
     .nullable(),
 });
 export type Preferences = z.infer<typeof preferences>;
@@ -34,6 +28,7 @@ export type Preferences = z.infer<typeof preferences>;
 export const DEFAULT_PREFERENCES: Preferences = {
   requests: true,
   stuck: true,
+  review: true,
   finished: false,
   hideContent: false,
   project: null,
@@ -70,7 +65,21 @@ export const destinationInput = z.discriminatedUnion("channel", [
 ]);
 export type DestinationInput = z.infer<typeof destinationInput>;
 
-export const destinationChange = z.object(settings);
+export const destinationAddress = z.discriminatedUnion("channel", [ntfyAddress, slackAddress, webhookAddress]);
+
+/** What is absent stays as it is, inside `quietHours` too. */
+export const pushChange = z.object({
+  name: label.optional(),
+  preferences: preferences.extend({ quietHours: hours.partial().nullable() }).partial().optional(),
+});
+
+export const destinationChange = pushChange.extend({
+  url: webAddress.optional(),
+  /** For ntfy. Null removes it, and so does a `url` on another server. */
+  token: ntfyAddress.shape.token.nullable(),
+  /** For a webhook. */
+  secret: webhookAddress.shape.secret.optional(),
+});
 export type DestinationChange = z.infer<typeof destinationChange>;
 
 /** What a browser's `PushSubscription` gives as JSON, and where the device is now. */
@@ -100,6 +109,8 @@ export const destination = z.object({
   /** `dead`: the other end said that it is gone, and nothing more is sent. */
   status: z.enum(["untried", "working", "failing", "dead"]),
   problem: z.string().nullable(),
+  /** It is limited to a project that was deleted, so it gets nothing. It then counts as `failing`. */
+  projectGone: z.boolean(),
   lastSentAt: timestamp.nullable(),
   createdAt: timestamp,
 });
@@ -129,6 +140,15 @@ export const delivery = z.object({
   closedAt: timestamp.nullable(),
 });
 export type Delivery = z.infer<typeof delivery>;
+
+export const slackMember = z.object({
+  memberId: z
+    .string()
+    .trim()
+    .toUpperCase()
+    .regex(/^[UW][A-Z0-9]{2,20}$/, "must be a Slack member ID such as U012AB3CDE, not a name")
+    .nullable(),
+});
 
 export const muting = z.object({
   muted: z.boolean(),

@@ -1,7 +1,5 @@
 import { z } from "zod";
 import { name, timestamp } from "./fields";
-import { canonicalJson } from "./json";
-import { clip } from "./text";
 
 const words = (max: number) => z.string().trim().min(1, "must not be blank").max(max);
 
@@ -28,6 +26,8 @@ export const ruleMatch = z.discriminatedUnion("kind", [
 export type RuleMatch = z.infer<typeof ruleMatch>;
 export type MatchOf<Kind> = Extract<RuleMatch, { kind: Kind }>;
 
+export const MOST_WAITING = 100;
+
 export const ruleInput = z.strictObject({
   project: name,
   /** A run's key. Absent: every run of the project. */
@@ -35,11 +35,15 @@ export const ruleInput = z.strictObject({
   name: words(200).optional(),
   outcome: z.enum(["approved", "rejected"]),
   match: ruleMatch,
+  /** Each becomes a rule of its own, with the same other fields. All are saved, or none. */
+  also: z.array(ruleMatch).max(19).optional(),
   /** Goes to the agent with each decision. */
   note: words(2000).optional(),
   expiresAt: z.iso.datetime({ offset: true }).optional(),
   /** The id of a pending request, which saving answers if the rule matches it. */
   request: z.uuid().optional(),
+  /** More of them, such as those that the preview gave as `waiting`. One that has gone meanwhile is passed over. */
+  requests: z.array(z.uuid()).max(MOST_WAITING).optional(),
 });
 export type RuleInput = z.infer<typeof ruleInput>;
 
@@ -62,7 +66,12 @@ export const rule = z.object({
 });
 export type Rule = z.infer<typeof rule>;
 
-export const savedRule = rule.extend({ answeredRequest: z.boolean() });
+export const savedRule = rule.extend({
+  answeredRequest: z.boolean() /** The ids of all that saving answered. */,
+  answeredRequests: z.array(z.string()),
+  /** The rules that were saved for `also`. */
+  also: z.array(rule),
+});
 export type SavedRule = z.infer<typeof savedRule>;
 
 const replayed = z.object({ id: z.string(), action: z.string(), at: timestamp });
@@ -86,34 +95,18 @@ export const rulePreview = z.object({
   ),
   /** Whether saving would answer `request`. */
   answersRequest: z.boolean(),
+  /** The other pending requests that it would answer, oldest first. */
+  waiting: z.array(replayed),
 });
 export type RulePreview = z.infer<typeof rulePreview>;
 
-/** What a rule covers, in words. Commands and paths stand in backticks. */
-export function describeMatch(match: RuleMatch): string {
-  const pinned = Object.entries(match.fields ?? {}).map(([key, value]) => `\`${key}: ${canonicalJson(value)}\``);
-  const also = pinned.length > 0 ? `, with ${pinned.join(" and ")}` : "";
-  switch (match.kind) {
-    case "command":
-      return `\`${match.command}\`${match.anyArguments ? " with any further arguments" : ""}${also}`;
-    case "path":
-      return `${match.access === "edit" ? "edits to" : "reading"} ${match.paths.map((path) => `\`${path}\``).join(", ")}${also}`;
-    case "tool":
-      return `\`${match.tool}\` with ${match.anyInput ? "any input" : `\`${canonicalJson(match.input)}\``}${also}`;
-  }
-}
-
-export function defaultRuleName({ outcome, match }: Pick<RuleInput, "outcome" | "match">): string {
-  return clip(`${outcome === "approved" ? "Allow" : "Reject"} ${describeMatch(match).replaceAll("`", "")}`, 120);
-}
-
-/** A request from which a rule is drafted. Without a `match`, `why` says what stands in the way. */
+/** A request from which rules are drafted. Without `matches`, `why` says what stands in the way. */
 export interface RuleSource {
   request: string;
   title: string;
   pending: boolean;
   project: string;
   run: string;
-  match?: RuleMatch;
+  matches?: RuleMatch[];
   why?: string;
 }

@@ -8,13 +8,19 @@ type Receipt = (id: string, outcome?: { applied: boolean; unsupported?: boolean;
  */
 export class Controls {
   readonly #stop = new AbortController();
+  readonly #seen = new Set<string>();
   #steers: Directive[] = [];
-  #switches: Directive[] = [];
+  #pausesAndResumes: Directive[] = [];
   #paused = false;
   #resting = 0;
+  #resumes = 0;
   #onChange: (() => void)[] = [];
 
-  constructor(private readonly receipt: Receipt) {}
+  /** `catchUp` hands over any directives that the next step must not start without. */
+  constructor(
+    private readonly receipt: Receipt,
+    private readonly catchUp: (signal: AbortSignal) => Promise<void> | undefined = () => undefined,
+  ) {}
 
   /** Aborts when a person stops the run. */
   get stopped(): AbortSignal {
@@ -22,14 +28,17 @@ export class Controls {
   }
 
   accept(directive: Directive): void {
+    if (this.#seen.has(directive.id)) return;
+    this.#seen.add(directive.id);
     switch (directive.kind) {
       case "steer":
         this.#steers.push(directive);
         break;
       case "pause":
       case "resume":
-        this.#switches.push(directive);
-        if (this.#resting > 0) this.#applySwitches();
+        if (directive.kind === "resume") this.#resumes++;
+        this.#pausesAndResumes.push(directive);
+        if (this.#resting > 0) this.#applyPausesAndResumes();
         break;
       case "stop":
         this.receipt(directive.id);
@@ -45,13 +54,18 @@ export class Controls {
     this.#wake();
   }
 
-  /** Call it before each step. It holds while the run is paused, and returns at once when the run is stopped. */
+  /**
+   * Call it before each step, and after reporting `iteration.started`. It holds while the run is paused, and returns at
+   * once when the run is stopped.
+   */
   async checkpoint(signal?: AbortSignal): Promise<void> {
     const wake = () => this.#wake();
     signal?.addEventListener("abort", wake);
     await this.resting(async () => {
+      await this.catchUp(signal ? AbortSignal.any([signal, this.stopped]) : this.stopped);
       while (this.#paused && !this.stopped.aborted && !signal?.aborted) {
-        await new Promise<void>((resolve) => this.#onChange.push(resolve));
+        // Not at once, since a pause may follow a resume in the same reply.
+        await new Promise<void>((resolve) => this.#onChange.push(() => setImmediate(resolve)));
       }
     });
     signal?.removeEventListener("abort", wake);
@@ -61,7 +75,7 @@ export class Controls {
   async resting<T>(wait: () => Promise<T>): Promise<T> {
     this.#resting++;
     try {
-      this.#applySwitches();
+      this.#applyPausesAndResumes();
       return await wait();
     } finally {
       this.#resting--;
@@ -78,6 +92,12 @@ export class Controls {
     while (!this.steered) await new Promise<void>((resolve) => this.#onChange.push(resolve));
   }
 
+  /** Resolves at the next resume, which may be never. To a run that is out of quota, a resume means "try now". */
+  async untilResumed(): Promise<void> {
+    const before = this.#resumes;
+    while (this.#resumes === before) await new Promise<void>((resolve) => this.#onChange.push(resolve));
+  }
+
   /** What people have told the agent since the last call. Hand it to the agent: it now counts as delivered. */
   takeSteers(): string[] {
     return this.#steers.splice(0).map((steer) => {
@@ -88,15 +108,15 @@ export class Controls {
 
   /** Declines what never took effect, and releases a step that a pause still holds. */
   close(): void {
-    for (const { id } of [...this.#steers.splice(0), ...this.#switches.splice(0)]) {
+    for (const { id } of [...this.#steers.splice(0), ...this.#pausesAndResumes.splice(0)]) {
       this.receipt(id, { applied: false, note: "The run ended before the agent's next step." });
     }
     this.#paused = false;
     this.#wake();
   }
 
-  #applySwitches(): void {
-    for (const { id, kind } of this.#switches.splice(0)) {
+  #applyPausesAndResumes(): void {
+    for (const { id, kind } of this.#pausesAndResumes.splice(0)) {
       this.#paused = kind === "pause";
       this.receipt(id);
     }

@@ -1,6 +1,8 @@
 export type { Directive } from "../protocol/directives";
 export type { CheckResult, IdleReason, Outcome } from "../protocol/events";
+export type { Evidence } from "../protocol/fields";
 export type { AgentRequest, Decision, Question } from "../protocol/requests";
+export type { Review } from "../protocol/reviews";
 export type { Answer } from "./answer";
 export type { AskOptions } from "./ask";
 export { type Flushed, Loopwatch, type LoopwatchOptions } from "./client";

@@ -1,6 +1,6 @@
 import type { Rejection } from "./deliver";
 
-/** Something that the person should know, and that must not interrupt the agent. */
+/** Something that the person should know, and that must not interrupt the agent. `away`: the server is unreachable. */
 export type Notice =
   | { kind: "not_configured" | "away" | "refused" | "disk" | "warning"; message: string }
   | ({ kind: "rejected"; message: string } & Rejection);
@@ -9,17 +9,17 @@ export type Notify = (notice: Notice) => void;
 
 export const printNotice: Notify = ({ message }) => console.error(`loopwatch: ${message}`);
 
-const MOST_REMEMBERED = 1000;
+const MAX_REMEMBERED = 1000;
 
-/** Says each thing once, since a long run would repeat it for hours. A listener that throws harms nothing. */
+/** Passes on each message once, since a long run would repeat it for hours. A listener that throws harms nothing. */
 export function withoutRepeats(listener: Notify): Notify {
-  const said = new Set<string>();
+  const seen = new Set<string>();
   return (notice) => {
-    // Each rejection is about another event, and each stretch away is announced only once anyway.
+    // Each rejection is about another event, and the reporter announces an outage only once.
     if (notice.kind !== "rejected" && notice.kind !== "away") {
-      if (said.has(notice.message)) return;
-      if (said.size === MOST_REMEMBERED) said.clear();
-      said.add(notice.message);
+      if (seen.has(notice.message)) return;
+      if (seen.size === MAX_REMEMBERED) seen.clear();
+      seen.add(notice.message);
     }
     try {
       listener(notice);

@@ -1,13 +1,13 @@
-import type { Away } from "./transport";
+import type { ServerUnreachable } from "./transport";
 
 /** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
-export interface Patience {
+export interface RetryOptions {
   /** Ends the trying. Use `AbortSignal.timeout` for a deadline. */
   signal?: AbortSignal;
-  /** Called once for each stretch in which the server is away. */
-  onAway?: (away: Away) => void;
+  /** Called once for each outage of the server. */
+  onUnreachable?: (failure: ServerUnreachable) => void;
 }
 
 /** Resolves after `ms`, or as soon as the signal aborts. */
@@ -17,39 +17,39 @@ export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
     const wake = () => {
       clearTimeout(timer);
       signal?.removeEventListener("abort", wake);
-      resolve(!signal?.aborted && ms > LONGEST_TIMER_MS ? sleep(ms - LONGEST_TIMER_MS, signal) : undefined);
+      resolve(!signal?.aborted && ms > MAX_TIMER_MS ? sleep(ms - MAX_TIMER_MS, signal) : undefined);
     };
-    const timer = setTimeout(wake, Math.min(ms, LONGEST_TIMER_MS));
+    const timer = setTimeout(wake, Math.min(ms, MAX_TIMER_MS));
     signal?.addEventListener("abort", wake);
   });
 }
 
 /** Doubles up to 3 s, with jitter so that many agents do not all return to a restarted server at once. */
-export function backoffMs(failures: number, away?: Away): number {
-  return Math.max(away?.retryAfterMs ?? 0, Math.min(3000, 200 * 2 ** failures) * (0.5 + Math.random() / 2));
+export function backoffMs(failures: number, failure?: ServerUnreachable): number {
+  return Math.max(failure?.retryAfterMs ?? 0, Math.min(3000, 200 * 2 ** failures) * (0.5 + Math.random() / 2));
 }
 
-/** Tries until the server answers. The result is `away` only when the signal aborted first. */
-export async function persist<T extends { kind: string }>(
-  attempt: () => Promise<T | Away>,
-  { signal, onAway }: Patience,
-): Promise<T | Away> {
+/** Tries until the server answers. The result is `unreachable` only when the signal aborted first. */
+export async function retry<T extends { kind: string }>(
+  attempt: () => Promise<T | ServerUnreachable>,
+  { signal, onUnreachable }: RetryOptions,
+): Promise<T | ServerUnreachable> {
   for (let failures = 0; ; failures++) {
     const result = await attempt();
-    if (!isAway(result) || signal?.aborted) return result;
-    if (failures === 0) onAway?.(result);
+    if (!isUnreachable(result) || signal?.aborted) return result;
+    if (failures === 0) onUnreachable?.(result);
     await sleep(backoffMs(failures, result), signal);
     if (signal?.aborted) return result;
   }
 }
 
-const isAway = (result: { kind: string }): result is Away => result.kind === "away";
+const isUnreachable = (result: { kind: string }): result is ServerUnreachable => result.kind === "unreachable";
 
 /**
  * Runs `work` with a signal that aborts after `ms`, or with `outer`. Unlike AbortSignal.any with AbortSignal.timeout,
  * it takes any duration, and garbage collection cannot drop its timer.
  */
-export async function within<T>(
+export async function withTimeout<T>(
   ms: number,
   outer: AbortSignal | undefined,
   work: (signal: AbortSignal) => Promise<T>,

@@ -1,6 +1,6 @@
-import { readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { promises, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { isWindows } from "../system/platform";
 import { codeOf } from "./errors";
 
 const MIB = 1024 * 1024;
@@ -13,11 +13,11 @@ const MEASURE_EVERY_MS = 60_000;
 const statOf = (path: string) => statSync(path, { throwIfNoEntry: false });
 
 /**
- * Deletes the oldest files past the cap, and names them. The newest stay since they say how a run stands: without
+ * Deletes the oldest files past the cap, and names them. The newest stay since they decide a run's state: without
  * its last edits it could pass for verified.
  */
 export function trimFolder(folder: string): { names: string[]; capMib: number } | null {
-  // A file, since each call of a hook is a new process, and measuring a long spool is slow.
+  // Measuring a long spool is slow, and each hook is a new process, so a file's date records the last measurement.
   const marker = `${folder}.measured`;
   if (Math.abs(Date.now() - (statOf(marker)?.mtimeMs ?? 0)) < MEASURE_EVERY_MS) return null;
   const given = Number(process.env.LOOPWATCH_SPOOL_MIB);
@@ -43,7 +43,8 @@ export function rotate(path: string): void {
 
 async function syncPath(path: string, flags: string): Promise<void> {
   try {
-    const file = await open(path, flags);
+    // Not node:fs/promises, which every start of the hook would load. This property loads it at its first use.
+    const file = await promises.open(path, flags);
     await file.sync().finally(() => file.close());
   } catch (error) {
     // Another process has sent it, or this file system has no sync.
@@ -54,5 +55,20 @@ async function syncPath(path: string, flags: string): Promise<void> {
 export async function syncFiles(folder: string, names: string[]): Promise<void> {
   for (const name of names) await syncPath(join(folder, name), "r+");
   // Windows cannot open a folder, and needs no sync of one.
-  if (process.platform !== "win32") await syncPath(folder, "r");
+  if (!isWindows()) await syncPath(folder, "r");
+}
+
+/** Null without a folder, or if the work fails. */
+export function tryInFolder<T>(
+  folder: string | null,
+  work: (folder: string) => T,
+  onFault: (error: unknown) => void,
+): T | null {
+  try {
+    return folder ? work(folder) : null;
+  } catch (error) {
+    // Nothing was spooled yet, or another process has sent the file.
+    if (codeOf(error) !== "ENOENT") onFault(error);
+    return null;
+  }
 }

@@ -50,6 +50,6 @@ test("past its cap a spool that cannot be sent loses its oldest events, and says
 
 test("the file of rejected events does not grow without end", () => {
   const { spool } = aSpool();
-  for (let line = 0; line < 20; line++) spool.setAside("x".repeat(1024 * 1024), "too long");
+  for (let line = 0; line < 20; line++) spool.addRejected("x".repeat(1024 * 1024), "too long");
   expect(fs.statSync(spool.rejectedFile ?? "").size).toBeLessThan(5 * 1024 * 1024);
 });

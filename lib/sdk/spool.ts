@@ -6,6 +6,7 @@ import {
   readFileSync,
   renameSync,
   rm,
+  statSync,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
@@ -13,13 +14,12 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Connection } from "./config";
 import { codeOf, LoopwatchError } from "./errors";
-import { rotate, syncFiles, trimFolder } from "./spool-upkeep";
+import { rotate, syncFiles, trimFolder, tryInFolder } from "./spool-upkeep";
 
-/** Far below the server's limits, and below the 1 MB that a proxy commonly allows. */
-export const BATCH = { events: 1000, bytes: 900_000 } as const;
-
+/** A file is deleted only when all of it has been sent, so one that is short keeps what a brief process got through. */
+const FILE_BYTES = 64_000;
 const ABANDONED_AFTER_MS = 60_000;
-const MOST_BYTES_IN_MEMORY = 64 * 1024 * 1024;
+const MAX_BYTES_IN_MEMORY = 64 * 1024 * 1024;
 const WRITER = randomUUID().slice(0, 8);
 let lastTime = 0;
 let written = 0;
@@ -35,10 +35,10 @@ export function spoolFolder({ url, token }: Connection): string {
  * There is no lock to go stale: any process may send any file, since the server ignores a repeated event.
  */
 export class Spool {
-  /** This process's own files. It sends them even if another process already has, and so hears the server's reply. */
-  readonly #held = new Map<string, { lines: string[]; bytes: number; onDisk: boolean }>();
+  /** This process's own files. It sends them even if another process already has, and so gets the server's reply. */
+  readonly #inMemory = new Map<string, { lines: string[]; bytes: number; onDisk: boolean }>();
   readonly #unsynced = new Set<string>();
-  #heldBytes = 0;
+  #bytesInMemory = 0;
   readonly #unusable = new Set<string>();
 
   /** With no folder, events are kept in memory only. */
@@ -54,22 +54,25 @@ export class Spool {
 
   /** Whether everything that waits would outlive this process. */
   get durable(): boolean {
-    return [...this.#held.values()].every((file) => file.onDisk);
+    return [...this.#inMemory.values()].every((file) => file.onDisk);
   }
 
-  add(lines: string[]): void {
+  /** Gives the names of the files that it made. */
+  add(lines: string[]): string[] {
+    const names: string[] = [];
     let file: string[] = [];
     let bytes = 0;
     for (const line of lines) {
       const size = Buffer.byteLength(line);
-      if (file.length > 0 && (file.length === BATCH.events || bytes + size > BATCH.bytes)) {
-        this.#write(file, bytes);
+      if (file.length > 0 && bytes + size > FILE_BYTES) {
+        names.push(this.#write(file, bytes));
         [file, bytes] = [[], 0];
       }
       file.push(line);
       bytes += size;
     }
-    if (file.length > 0) this.#write(file, bytes);
+    if (file.length > 0) names.push(this.#write(file, bytes));
+    return names;
   }
 
   /** The waiting files, oldest first. */
@@ -78,14 +81,22 @@ export class Spool {
     // A draft whose writer was killed still holds whole lines.
     const abandoned = (name: string) => Date.now() - Number.parseInt(name, 10) > ABANDONED_AFTER_MS;
     const ready = onDisk.filter((name) => name.endsWith(".jsonl") || (name.endsWith(".draft") && abandoned(name)));
-    return [...new Set([...ready, ...this.#held.keys()])].filter((name) => !this.#unusable.has(name)).sort();
+    return [...new Set([...ready, ...this.#inMemory.keys()])].filter((name) => !this.#unusable.has(name)).sort();
   }
 
   /** Null if the file is gone or cannot be read. */
   read(name: string): string[] | null {
     const lines =
-      this.#held.get(name)?.lines ?? this.#tryDisk((folder) => readFileSync(join(folder, name), "utf8").split("\n"));
+      this.#inMemory.get(name)?.lines ??
+      this.#tryDisk((folder) => readFileSync(join(folder, name), "utf8").split("\n"));
+    // Otherwise a file that cannot be read would count as a backlog for ever.
+    if (!lines) this.#unusable.add(name);
     return lines?.filter(Boolean) ?? null;
+  }
+
+  /** In bytes. 0 if the file is gone. */
+  sizeOf(name: string): number {
+    return this.#inMemory.get(name)?.bytes ?? this.#tryDisk((folder) => statSync(join(folder, name)).size) ?? 0;
   }
 
   remove(name: string): void {
@@ -100,7 +111,7 @@ export class Spool {
     }
   }
 
-  setAside(line: string, error: string): void {
+  addRejected(line: string, error: string): void {
     const path = this.rejectedFile;
     if (!path) return;
     this.#tryDisk(() => rotate(path));
@@ -108,14 +119,14 @@ export class Spool {
   }
 
   /** For when the server did not take what waits: makes that outlast a power cut, and keeps the folder within its cap. */
-  async keep(): Promise<void> {
+  async syncAndTrim(): Promise<void> {
     const { folder } = this;
     if (!folder) return;
     const trimmed = this.#tryDisk(() => trimFolder(folder));
     if (trimmed) {
       for (const name of trimmed.names) this.#forget(name);
       const message = `The spool in ${folder} is over ${trimmed.capMib} MiB, so its oldest events were dropped. LOOPWATCH_SPOOL_MIB sets the cap.`;
-      this.setAside("", message);
+      this.addRejected("", message);
       this.onFault(new LoopwatchError("spool_full", message));
     }
     await this.sync();
@@ -127,7 +138,7 @@ export class Spool {
     if (this.folder && names.length > 0) await syncFiles(this.folder, names).catch(this.onFault);
   }
 
-  #write(lines: string[], bytes: number): void {
+  #write(lines: string[], bytes: number): string {
     lastTime = Math.max(lastTime, Date.now());
     const name = `${String(lastTime).padStart(15, "0")}-${WRITER}-${String(written++).padStart(10, "0")}`;
     let onDisk = false;
@@ -141,31 +152,26 @@ export class Spool {
         this.#unsynced.add(`${name}.jsonl`);
       }
     } catch (error) {
-      // A full disk would gather a torn draft for each event. One that cannot be removed was never made.
+      // A full disk would gather a torn draft for each event. Removing fails if none was made.
       if (this.folder) rm(join(this.folder, `${name}.draft`), () => {});
       this.onFault(error);
     }
-    if (this.#heldBytes + bytes <= MOST_BYTES_IN_MEMORY) {
-      this.#held.set(`${name}.jsonl`, { lines, bytes, onDisk });
-      this.#heldBytes += bytes;
+    if (this.#bytesInMemory + bytes <= MAX_BYTES_IN_MEMORY) {
+      this.#inMemory.set(`${name}.jsonl`, { lines, bytes, onDisk });
+      this.#bytesInMemory += bytes;
     } else if (!onDisk) {
       this.onFault(new Error("64 MiB of events are waiting in memory, so newer ones are being dropped"));
     }
+    return `${name}.jsonl`;
   }
 
   #forget(name: string): void {
-    this.#heldBytes -= this.#held.get(name)?.bytes ?? 0;
-    this.#held.delete(name);
+    this.#bytesInMemory -= this.#inMemory.get(name)?.bytes ?? 0;
+    this.#inMemory.delete(name);
     this.#unsynced.delete(name);
   }
 
   #tryDisk<T>(work: (folder: string) => T): T | null {
-    try {
-      return this.folder ? work(this.folder) : null;
-    } catch (error) {
-      // Nothing was spooled yet, or another process has sent the file.
-      if (codeOf(error) !== "ENOENT") this.onFault(error);
-      return null;
-    }
+    return tryInFolder(this.folder, work, this.onFault);
   }
 }

@@ -25,3 +25,11 @@ test("keeps the head and tail of a text that no body could hold", () => {
   const { output } = JSON.parse(serialize({ output: `start${"x".repeat(LIMITS.bodyBytes)}end` }));
   expect(output).toMatch(/^startx+\n\[… \d+ characters cut …\]\nx+end$/);
 });
+
+test("masks a secret that lies across the cut", () => {
+  const last = "x".repeat(9990);
+  const { output } = JSON.parse(
+    serialize({ output: `${"x".repeat(LIMITS.bodyBytes)} DB_PASS=across7the7cut ${last}` }),
+  );
+  expect(output.endsWith(`[masked] ${last}`)).toBe(true);
+});

@@ -1,32 +1,30 @@
 import { randomUUID } from "node:crypto";
 import { LIMITS } from "../protocol/limits";
-import { head, tail } from "../protocol/text";
+import { head, tail } from "../text/format";
+import { maskSecrets } from "../text/secrets";
+import { senderTime } from "./clock";
 
 /** The server cuts long texts itself, but only in a body that it accepts. */
-const LARGEST_EVENT_BYTES = LIMITS.bodyBytes / 2;
+const MAX_EVENT_BYTES = LIMITS.bodyBytes / 2;
 const KEPT_CHARS = 10_000;
 
-let lastAt = 0;
 let seq = 0;
 
 /** Fixes an event's identity and time, so that sending it late or twice changes nothing. */
 export function stamp<T extends { id?: unknown; at?: unknown; seq?: unknown }>(event: T): T {
   const id = event.id ?? randomUUID();
-  // A sender that dates its own events breaks their ties too, or leaves that to their order.
+  // `seq` breaks ties of this process's clock, so an event that brings its own `at` is given none.
   if (event.at !== undefined && event.at !== null) return { ...event, id };
-  // Holding the time through a small step back of the clock keeps the order.
-  const now = Date.now();
-  if (now > lastAt || lastAt - now > 60_000) lastAt = now;
-  return { ...event, id, at: new Date(lastAt).toISOString(), seq: event.seq ?? seq++ };
+  return { ...event, id, at: new Date(senderTime()).toISOString(), seq: event.seq ?? seq++ };
 }
 
 /** One line of JSON, from whatever an agent's tools return: errors, big integers, cycles and huge texts included. */
 export function serialize(event: object): string {
-  const line = JSON.stringify(event, tolerant(false));
-  return Buffer.byteLength(line) <= LARGEST_EVENT_BYTES ? line : JSON.stringify(event, tolerant(true));
+  const line = JSON.stringify(event, safeReplacer(false));
+  return Buffer.byteLength(line) <= MAX_EVENT_BYTES ? line : JSON.stringify(event, safeReplacer(true));
 }
 
-function tolerant(cutTexts: boolean) {
+function safeReplacer(cutTexts: boolean) {
   const ancestors: unknown[] = [];
   return function (this: unknown, _key: string, value: unknown): unknown {
     if (typeof value === "bigint") return value.toString();
@@ -40,7 +38,10 @@ function tolerant(cutTexts: boolean) {
   };
 }
 
+/** Masked with a margin first, since the server would not recognise half a secret. */
 function cut(text: string): string {
   const extra = text.length - 2 * KEPT_CHARS;
-  return extra > 0 ? `${head(text, KEPT_CHARS)}\n[… ${extra} characters cut …]\n${tail(text, KEPT_CHARS)}` : text;
+  if (extra <= 0) return text;
+  const start = head(maskSecrets(head(text, 2 * KEPT_CHARS)), KEPT_CHARS);
+  return `${start}\n[… ${extra} characters cut …]\n${tail(maskSecrets(tail(text, 2 * KEPT_CHARS)), KEPT_CHARS)}`;
 }

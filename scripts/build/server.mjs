@@ -28,7 +28,7 @@ function buildBackup() {
   const [copy] = fs.readdirSync(`${OUT}/.next/node_modules/@electric-sql`);
   const pglite = `@electric-sql/${copy}`;
   buildSync({
-    entryPoints: ["lib/backup/commands.ts"],
+    entryPoints: ["lib/server/backup/commands.ts"],
     outfile: `${OUT}/.next/backup.mjs`,
     bundle: true,
     platform: "node",

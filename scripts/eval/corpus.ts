@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { z } from "zod";
+import { callFacts } from "@/lib/protocol/events";
 
 const corpusRun = z.object({
   id: z.string(),
@@ -18,6 +19,7 @@ const corpusRun = z.object({
       input: z.unknown().optional(),
       output: z.unknown().optional(),
       error: z.boolean().nullish(),
+      ...callFacts.shape,
     }),
   ),
 });
@@ -44,15 +46,21 @@ function readRun(line: string, place: string): Run[] {
   }
 }
 
-/** The runs that are scored, from every .jsonl and .jsonl.gz file in a folder. */
-export function readCorpus(folder: string): Run[] {
-  const files = readdirSync(folder).filter((name) => /\.jsonl(?:\.gz)?$/.test(name));
+const RUNS_FILE = /\.jsonl(?:\.gz)?$/;
+
+/** The runs that are scored, from a file or each .jsonl and .jsonl.gz in a folder. One that is not wanted is not opened. */
+export function readCorpus(path: string, isWanted: (source: string) => boolean = () => true): Run[] {
+  const isFile = statSync(path).isFile();
+  const folder = isFile ? dirname(path) : path;
+  const all = isFile ? [basename(path)] : readdirSync(folder).filter((name) => RUNS_FILE.test(name));
+  const files = all.filter((name) => isWanted(name.replace(RUNS_FILE, "")));
   const runs = files.sort().flatMap((name) => {
     const bytes = readFileSync(join(folder, name));
     const lines = (name.endsWith(".gz") ? gunzipSync(bytes) : bytes).toString().split("\n");
     return lines.flatMap((line, index) => (line.trim() ? readRun(line, `${name}, line ${index + 1},`) : []));
   });
-  if (runs.length === 0) throw new Error(`${folder} has no labelled runs in .jsonl or .jsonl.gz files.`);
+  if (runs.length === 0 && files.length === all.length)
+    throw new Error(`${path} has no labelled runs in .jsonl or .jsonl.gz files.`);
   return runs;
 }
 

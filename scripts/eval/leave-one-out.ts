@@ -1,44 +1,53 @@
-import { newStepMemory, observeStep, stepSignals } from "@/lib/diagnosis/steps/memory";
-import { readStep } from "@/lib/diagnosis/steps/read-step";
-import type { Step } from "@/lib/diagnosis/steps/step";
-import { THRESHOLDS, type Thresholds } from "@/lib/diagnosis/steps/thresholds";
+import { DETECTORS } from "@/lib/core/detectors/all";
+import { detectFindings } from "@/lib/core/fold/detect";
+import { newRunState } from "@/lib/core/state/run-state";
+import { newStepMemory, observeStep, type StepContext } from "@/lib/core/steps/memory";
+import { readStep } from "@/lib/core/steps/read-step";
 import { okOf, type Run } from "./corpus";
 import { firstAlarm, isQuietEnough, type Judged, score } from "./score";
 
+/** Values by name. Each replaces the threshold of that name in every detector that has one. */
+type Thresholds = Record<string, number>;
+
 /** The thresholds that decide most runs. The cautious value comes first, and so wins a tie. */
-const CHOICES: [keyof Thresholds, number[]][] = [
-  ["errors", [6, 5, 4]],
-  ["refusedEditsInARow", [5, 4, 3]],
-  ["attempts", [6, 5, 4]],
+const CHOICES: [string, number[]][] = [
+  ["errors", [6, 5]],
+  ["blindErrors", [5, 4]],
+  ["attempts", [6, 5]],
   ["blindAttempts", [4, 3]],
-  ["relapsingAttempts", [8, 6]],
+  ["stale", [12, 10, 8]],
 ];
 
 const candidates = (): Thresholds[] =>
-  CHOICES.reduce(
+  CHOICES.reduce<Thresholds[]>(
     (all, [name, values]) => all.flatMap((each) => values.map((value) => ({ ...each, [name]: value }))),
-    [THRESHOLDS],
+    [{}],
   );
 
-const stepsOf = (run: Run): Step[] =>
-  run.steps.map((step, index) =>
-    readStep({
-      moment: { id: `e${index}`, at: index * 5000, costUsd: null },
+/** Each step with the memory as it then stood, which does not depend on the thresholds. */
+function stepsOf(run: Run): StepContext[] {
+  const memory = newStepMemory();
+  return run.steps.map((step, index) => {
+    const read = readStep({
+      ref: { id: `e${index}`, at: index * 5000, costUsd: null },
       tool: step.tool,
       input: step.input ?? undefined,
       output: step.output ?? undefined,
       ok: okOf(step),
       exitCode: undefined,
       durationMs: undefined,
-    }),
-  );
-
-function alarms(steps: Step[], thresholds: Thresholds): boolean[] {
-  const memory = newStepMemory();
-  return steps.map((step) => {
-    observeStep(memory, step, thresholds);
-    return stepSignals(memory).some(({ level }) => level === "stuck");
+    });
+    return { ...observeStep(memory, read), memory: { ...memory, attempts: [...memory.attempts] } };
   });
+}
+
+function alarms(steps: StepContext[], thresholds: Thresholds): boolean[] {
+  const detectors = DETECTORS.filter(({ looping }) => looping).map((detector) => ({
+    ...detector,
+    thresholds: { ...detector.thresholds, ...thresholds },
+  }));
+  const run = newRunState();
+  return steps.map((step) => detectFindings(run, step, detectors).some(({ level }) => level === "stuck"));
 }
 
 /** The most stuck runs caught within the limits on false alarms, then the fewest false alarms. */

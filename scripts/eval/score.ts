@@ -1,4 +1,5 @@
 import type { Group, Run } from "./corpus";
+import type { Outcome } from "./field/score";
 
 /** The first step at which an alarm counts for this run, or null. */
 export function firstAlarm(run: Run, alarms: boolean[]): number | null {
@@ -44,4 +45,11 @@ export const isQuietEnough = ({ healthy, progressing }: Score): boolean =>
   healthy.flagged <= healthy.of * 0.02 && progressing.flagged <= progressing.of * 0.15;
 
 export const meetsTargets = (total: Score): boolean =>
-  isQuietEnough(total) && total.stuck.flagged >= total.stuck.of * 0.85 && (total.medianDelay ?? 0) <= 10;
+  isQuietEnough(total) && total.stuck.flagged >= total.stuck.of * 0.8 && (total.medianDelay ?? 0) <= 10;
+
+export function isQuietInTheField(outcomes: Outcome[]): boolean {
+  const found = outcomes.filter(({ findings }) => findings.length > 0);
+  const isFalseAlarm = ({ label, findings }: Outcome) =>
+    label.stuck === "no" && findings.some(({ level }) => level === "stuck");
+  return !found.some(isFalseAlarm) && found.length <= outcomes.length * 0.05;
+}

@@ -1,4 +1,6 @@
 import type { apiOf } from "../../tests/support/api";
+import { addPerson } from "../../tests/support/people";
+import { changeSetOf, diffOf } from "../../tests/support/snapshots";
 
 type Api = ReturnType<typeof apiOf>;
 
@@ -11,9 +13,44 @@ const failing = (names: string[]) => ({
   checks: [{ name: "tests", passed: 9 - names.length, failed: names.length, failing: names }],
 });
 
-async function make(api: Api, path: string, body: object): Promise<void> {
-  const { status, text } = await api.owner.post(path, body);
-  if (status >= 300) throw new Error(`POST ${path} answered ${status}: ${text}`);
+async function make(api: Api, path: string, body: object, method = "POST"): Promise<void> {
+  const { status, text } = await api.owner.call(method, path, body);
+  if (status >= 300) throw new Error(`${method} ${path} answered ${status}: ${text}`);
+}
+
+/** Reviewed work, a price, and a restricted project with a member. */
+async function fillReviewAndTeam(api: Api): Promise<void> {
+  await make(api, "prices", { model: "in-house", input: 2, output: 10 }, "PUT");
+  await api.send(
+    "reviewed",
+    { type: "run.started", title: "Round the totals", review: true },
+    { type: "item", item: "round", title: "Round to cents", state: "done" },
+    { type: "usage", model: "in-house", inputTokens: 500_000, outputTokens: 20_000 },
+    { type: "snapshot", tree: "after", base: "before", ...(await changeSetOf(api, diffOf("total.js", "a\n", "b\n"))) },
+    { type: "run.finished", outcome: "succeeded" },
+  );
+  await make(api, `runs/${(await api.run("reviewed")).id}/review`, { outcome: "accepted", tree: "after" });
+
+  const member = await addPerson(api.url, "viewer");
+  await make(api, `projects/second/members/${member.id}`, { role: "reviewer" }, "PUT");
+  await make(api, "projects/second/settings", { restricted: true, budgetUsdPerDay: 50 }, "PATCH");
+  await make(api, "projects/second/tokens", { name: "laptop", ownerId: member.id });
+}
+
+/** Null for a sample from before there were reviews. */
+async function readReviewAndTeam(api: Api) {
+  const read = async (path: string) => (await api.owner.get(path)).body;
+  const [run] = (await read("runs?key=reviewed")).items;
+  if (!run) return null;
+  const { review, plan, usage } = run;
+  return {
+    review,
+    plan,
+    usage,
+    changes: await read(`runs/${run.id}/changes`),
+    members: await read("projects/second/members"),
+    settings: await read("projects/second/settings"),
+  };
 }
 
 /** A small installation with something of each kind in it. */
@@ -50,6 +87,7 @@ export async function fillSample(api: Api): Promise<void> {
     outcome: "approved",
     match: { kind: "command", command: "npm test" },
   });
+  await fillReviewAndTeam(api);
 }
 
 /** What the sample holds that neither the clock nor a better diagnosis may change. */
@@ -61,6 +99,7 @@ export async function readSample(api: Api): Promise<Record<string, unknown>> {
     projects: await read("projects"),
     directives: (await api.agent.get("directives?run=waiting")).body.items,
     audit: await read("audit"),
+    reviewAndTeam: await readReviewAndTeam(api),
   };
   for (const key of RUNS) {
     const { id, title, state, outcome, verified, usage } = await api.run(key);

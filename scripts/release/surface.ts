@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import { readMigrations } from "@/db/migrate";
-import { openApiDocument } from "@/lib/protocol/openapi";
+import { openApiDocument } from "@/lib/server/openapi/document";
 import { CLI, ROOT } from "../../tests/support/process";
 
 /** A folder for each release, named by its version. */

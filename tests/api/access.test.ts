@@ -1,11 +1,15 @@
-import fs from "node:fs";
-import path from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, test, vi } from "vitest";
+import * as demo from "@/lib/demo/play";
 import { allOperations } from "@/lib/protocol/operations/all";
-import { callerFor, callerWith, signIn, uniqueKey } from "../support/api";
+import { callerFor, signIn } from "../support/api";
+import { filesCalled, filled } from "../support/app-files";
+import { serverForFile } from "../support/in-process/server";
 import { addPerson, addProject, browserFor } from "../support/people";
-import { ROOT } from "../support/process";
-import { startOwnServer } from "../support/shared";
+
+const { url } = await serverForFile();
+
+// A call that is let through would start the demo's agents, which would outlive this server.
+vi.spyOn(demo, "playDemo").mockResolvedValue();
 
 // Each list below is a decision. A new route that fits none of them fails here until someone has made it.
 
@@ -17,15 +21,14 @@ const PUBLIC = [
   "POST /api/v1/account",
   "POST /api/v1/invitations/accept",
 ];
-const PUBLIC_PAGES = ["/sign-in", "/setup/{link}", "/invite/{link}", "/pair/{link}"];
 /** Route files that are no operation: next-auth's own, and the reply to an unknown path. */
 const NOT_OPERATIONS = ["/api/auth/{...nextauth}", "/api/{...unknown}"];
 
 /** All that an agent token may do. */
 const AGENTS = [
-  /^POST \/api\/v1\/(events|requests)$/,
+  /^POST \/api\/v1\/(events|requests|attachments)$/,
   /^(GET|DELETE) \/api\/v1\/requests\/\{id\}$/,
-  /^GET \/api\/v1\/(runs|runs\/\{id\}(\/limits)?|directives)$/,
+  /^GET \/api\/v1\/(runs|runs\/\{id\}(\/limits)?|directives|review)$/,
   /^(GET|POST) \/api\/v1\/host$/,
   /^(POST|DELETE) \/api\/v1\/demo$/,
   /^POST \/v1\/(traces|logs|metrics)$/,
@@ -35,27 +38,10 @@ const AGENTS = [
 const OWN_THINGS = /^\/api\/v1\/(me|tokens|devices)(\/|$)/;
 /** Only an owner writes these. */
 const OWNERS =
-  /^\w+ \/api\/v1\/(people|invitations|projects(\/\{project\}(\/tokens|\/settings)?)?$)|^DELETE \/api\/v1\/runs\/\{id\}$/;
+  /^\w+ \/api\/v1\/(people|invitations|projects(\/\{project\}(\/tokens|\/settings|\/members\/\{id\})?)?$)|^DELETE \/api\/v1\/runs\/\{id\}$/;
 
 const operations = Object.values(allOperations).map((one) => ({ ...one, name: `${one.method} ${one.path}` }));
 const namesFor = (access: string) => operations.filter((one) => one.access.some((a) => a === access));
-
-function filesCalled(name: RegExp) {
-  const all = fs.readdirSync(path.join(ROOT, "app"), { recursive: true, encoding: "utf8" });
-  return all
-    .filter((file) => name.test(path.basename(file)))
-    .map((file) => {
-      const folders = file
-        .split(path.sep)
-        .slice(0, -1)
-        .filter((folder) => !/^[(@]/.test(folder));
-      const route = `/${folders.join("/").replaceAll("[", "{").replaceAll("]", "}")}`;
-      return { file: path.join(ROOT, "app", file), route };
-    });
-}
-
-/** An id of nothing, so that a call that is let through harms nothing. */
-const filled = (route: string) => route.replace(/\{+[^}]*\}+/g, "00000000-0000-4000-8000-000000000000");
 
 describe("by rule", () => {
   test("every method of every route file is one operation, and the other way round", async () => {
@@ -106,19 +92,14 @@ describe("by real calls", () => {
     owner: ["anyone", "viewer", "reviewer", "owner"],
   };
   const credentials = new Map<string, Record<string, string>[]>();
-  let url: string;
 
-  // A server of its own, since a call that is let through may start the demo or switch every host.
   beforeAll(async () => {
-    const server = await startOwnServer();
-    url = server.url;
     credentials.set("nobody", [{}, { authorization: "Bearer not-a-token" }]);
     credentials.set("agent", [{ authorization: `Bearer ${(await addProject(url)).token}` }]);
     for (const role of ["viewer", "reviewer", "owner"]) {
       const { token, cookie } = await addPerson(url, role);
       credentials.set(role, [{ authorization: `Bearer ${token}` }, { cookie, origin: url }]);
     }
-    return server.dispose;
   });
 
   async function answerTo(method: string, route: string, headers: Record<string, string>) {
@@ -168,47 +149,5 @@ describe("by real calls", () => {
       403,
     );
     expect((await callerFor(url, "wrong").call("GET", "people", undefined, { cookie })).status).toBe(401);
-  });
-
-  const pages = filesCalled(/^page\.[jt]sx?$/).filter(({ route }) => !PUBLIC_PAGES.includes(route));
-
-  test.each(pages)(
-    "the page $route sends a signed-out visitor to sign in, and shows nothing",
-    async ({ file, route }) => {
-      const secret = uniqueKey("secret");
-      const project = await addProject(url);
-      const { id, runId } = await project.ask(secret, { title: secret });
-      const address = filled(
-        route.replace("/runs/{id}", `/runs/${runId}`).replace("/requests/{id}", `/requests/${id}`),
-      );
-      for (const headers of [{}, { authorization: `Bearer ${project.token}` }] as Record<string, string>[]) {
-        const reply = await callerWith(url, headers).get(address);
-        expect(reply.headers.get("location")).toMatch(/^\/sign-in/);
-        for (const hidden of [secret, project.project, "@example.com"]) expect(reply.text).not.toContain(hidden);
-      }
-      // The layout's own check would pass the above, but a navigation within the app does not run it again.
-      expect(fs.readFileSync(file, "utf8")).toMatch(/await requirePerson\(/);
-    },
-  );
-
-  test("a page runs only its own scripts, and nothing can be framed", async () => {
-    const browser = callerWith(url, credentials.get("viewer")?.[1] ?? {});
-    const [page, again, api] = [
-      await browser.get("/settings"),
-      await browser.get("/settings"),
-      await browser.get("me"),
-    ];
-    const policy = page.headers.get("content-security-policy") ?? "";
-    const nonce = /'nonce-([^']+)'/.exec(policy)?.[1];
-    expect(policy).not.toMatch(/unsafe-|\*/);
-    expect(again.headers.get("content-security-policy")).not.toContain(nonce);
-    expect(new Set(page.text.match(/<script[^>]*>/g)?.map((tag) => tag.includes(`nonce="${nonce}"`)))).toEqual(
-      new Set([true]),
-    );
-    for (const { headers } of [page, api]) {
-      expect(headers.get("content-security-policy")).toContain("frame-ancestors 'none'");
-      expect(headers.get("x-frame-options")).toBe("DENY");
-      expect(headers.get("cache-control")).toContain("no-store");
-    }
   });
 });

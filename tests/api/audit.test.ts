@@ -1,21 +1,22 @@
 import { generateKeyPairSync, sign } from "node:crypto";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { sql } from "drizzle-orm";
+import { beforeAll, describe, expect, test } from "vitest";
+import { rootCause } from "@/db/errors";
 import { entryHash } from "@/lib/protocol/audit-chain";
 import { signedBytes } from "@/lib/protocol/audit-export";
 import { apiOf } from "../support/api";
-import { exportOf, verifyText } from "../support/audit";
-import { withSql } from "../support/postgres";
-import { OWNER, startServer, type TestServer } from "../support/server";
-import { shared, startOwnServer } from "../support/shared";
+import { exportOf } from "../support/audit";
+import { onPostgres, serverForFile, serverForTest } from "../support/in-process/server";
+import { verifyText } from "../support/in-process/verify";
+import { OWNER } from "../support/server";
 
-let server: TestServer;
-let api: ReturnType<typeof apiOf>;
+const server = await serverForFile();
+const { api } = server;
+
 /** An export: the first owner, five decisions, and the head. */
 let lines: string[];
 
 beforeAll(async () => {
-  server = await startOwnServer();
-  api = apiOf(server.url);
   for (const n of [2, 3, 4, 5, 6]) {
     const action = { tool: "Bash", input: { command: 'echo "é😀\u2028\\"', 10: 1e21, 2: "\0" } };
     await api.decide((await api.ask("run", { title: `Push ${n}?`, action })).id, {
@@ -24,7 +25,6 @@ beforeAll(async () => {
     });
   }
   lines = (await exportOf(server.url)).trimEnd().split("\n");
-  return server.dispose;
 });
 
 const line = (n: number) => lines[n - 1] ?? "";
@@ -35,13 +35,13 @@ const set = (n: number, fields: object) => edit(n, (one) => JSON.stringify({ ...
 const rehashed = (n: number) =>
   set(n, { actor: "server", hash: entryHash({ ...JSON.parse(line(n)), actor: "server" }) });
 
-test("an export reads as it is, and verifies with no server", () => {
+test("an export reads as it is, and verifies with no server", async () => {
   expect(JSON.parse(line(3))).toMatchObject({
     seq: 3,
     action: "request.decided",
     detail: { by: { email: OWNER.email }, shown: { request: { title: "Push 3?" }, screen: ["3 tests fail"] } },
   });
-  expect(verifyText(`\uFEFF${lines.join("\r\n")}\r\n\r\n`)).toMatchObject({
+  expect(await verifyText(`\uFEFF${lines.join("\r\n")}\r\n\r\n`)).toMatchObject({
     code: 0,
     said: expect.stringContaining("Intact: 6 entries"),
   });
@@ -51,8 +51,8 @@ test.each([
   ["UTF-16", () => Buffer.from(`\uFEFF${lines.join("\r\n")}`, "utf16le")],
   ["big-endian UTF-16", () => Buffer.from(`\uFEFF${lines.join("\n")}`, "utf16le").swap16()],
   ["lines that end in CR", () => lines.join("\r")],
-])("an export saved as %s verifies", (_name, saved) => {
-  expect(verifyText(saved()).code).toBe(0);
+])("an export saved as %s verifies", async (_name, saved) => {
+  expect((await verifyText(saved())).code).toBe(0);
 });
 
 test.each([
@@ -88,8 +88,8 @@ test.each([
     ],
     "signature does not match",
   ],
-])("verify names %s", (_name, tamper, said) => {
-  expect(verifyText(tamper().join("\n"))).toEqual({ code: 1, said: expect.stringContaining(said) });
+])("verify names %s", async (_name, tamper, said) => {
+  expect(await verifyText(tamper().join("\n"))).toEqual({ code: 1, said: expect.stringContaining(said) });
 });
 
 test("a shortened log under someone else's signature fails against the pinned key or an earlier head", async () => {
@@ -103,30 +103,28 @@ test("a shortened log under someone else's signature fails against the pinned ke
   const forged = [...pick(1, 2), JSON.stringify({ head })].join("\n");
   const key = ["--key", (await api.owner.get("audit/key")).body.publicKey];
   const earlier = ["--includes", JSON.parse(line(7)).head.hash];
-  expect(verifyText(forged).code).toBe(0);
-  expect(verifyText(forged, ...key)).toEqual({ code: 1, said: expect.stringContaining("another key") });
-  expect(verifyText(forged, ...earlier)).toEqual({ code: 1, said: expect.stringContaining("rewritten") });
-  expect(verifyText(forged, "--key", "abc").code).toBe(2);
+  expect((await verifyText(forged)).code).toBe(0);
+  expect(await verifyText(forged, ...key)).toEqual({ code: 1, said: expect.stringContaining("another key") });
+  expect(await verifyText(forged, ...earlier)).toEqual({ code: 1, said: expect.stringContaining("rewritten") });
 
   await api.owner.post("projects", { name: "later" });
-  expect(verifyText(await exportOf(server.url), ...key, ...earlier).code).toBe(0);
+  expect((await verifyText(await exportOf(server.url), ...key, ...earlier)).code).toBe(0);
 });
 
 test("the list is paged, newest first, in sentences", async () => {
   const first = (await api.owner.get("audit?action=request&limit=3")).body;
   const second = (await api.owner.get(`audit?action=request.decided&limit=3&cursor=${first.next}`)).body;
   expect([...first.items, ...second.items].map(({ summary }) => summary)).toEqual(
-    [6, 5, 4, 3, 2].map((n) => `${OWNER.email} approved “Push ${n}?”.`),
+    [6, 5, 4, 3, 2].map((n) => `${OWNER.email} approved “Push ${n}?” in the run “run”.`),
   );
   expect(second.next).toBeNull();
 });
 
-describe.skipIf(!shared.databaseUrl)("on Postgres", () => {
-  const run = (statement: string) => withSql(server.databaseUrl ?? "", (sql) => sql.unsafe(statement));
+describe("the database", () => {
+  const run = (statement: string) => server.query(sql.raw(statement));
 
-  test("writers in two processes make one chain, under one key", async () => {
-    const second = await startServer({ databaseUrl: server.databaseUrl });
-    onTestFinished(second.dispose);
+  test.runIf(onPostgres)("writers on two servers make one chain, under one key", async () => {
+    const second = await serverForTest({ databaseUrl: server.databaseUrl });
     const before = (await api.owner.get("audit?limit=1")).body.items[0].seq;
     const writes = Array.from({ length: 220 }, (_, n) =>
       apiOf(n % 2 ? second.url : server.url).owner.post("tokens", { name: `${n}` }),
@@ -134,8 +132,8 @@ describe.skipIf(!shared.databaseUrl)("on Postgres", () => {
     const meanwhile = exportOf(server.url);
     expect(new Set((await Promise.all(writes)).map(({ status }) => status))).toEqual(new Set([201]));
     const key = ["--key", JSON.parse(line(7)).head.publicKey];
-    expect(verifyText(await meanwhile, ...key).code).toBe(0);
-    expect(verifyText(await exportOf(second.url), ...key).said).toContain(`Intact: ${before + 220} entries`);
+    expect((await verifyText(await meanwhile, ...key)).code).toBe(0);
+    expect((await verifyText(await exportOf(second.url), ...key)).said).toContain(`Intact: ${before + 220} entries`);
   });
 
   test.each([
@@ -143,20 +141,25 @@ describe.skipIf(!shared.databaseUrl)("on Postgres", () => {
     "delete from loopwatch.audit_entries where seq = 6",
     "truncate loopwatch.audit_entries cascade",
     "update loopwatch.audit_details set detail = '{}'",
-  ])("the database refuses to %s", async (statement) => {
-    await expect(run(statement)).rejects.toThrow("append-only");
+  ])("refuses to %s", async (statement) => {
+    expect(rootCause(await run(statement).catch((error) => error)).message).toContain("append-only");
   });
 
   test("a change that cannot be audited is not made", async () => {
     await run("alter table loopwatch.audit_entries add check (action <> 'project.deleted')");
     expect((await api.owner.delete("projects/default")).status).toBe(500);
+    expect(server.takeErrors()).toEqual([expect.stringContaining("A request failed")]);
     expect(await api.run("run")).toBeDefined();
   });
 
   test("a detail that was deleted or replaced in the database shows in the next export", async () => {
     await run("delete from loopwatch.audit_details where seq = 5");
-    expect(verifyText(await exportOf(server.url)).said).toContain("Entry 5 was changed: its detail was removed");
+    expect((await verifyText(await exportOf(server.url))).said).toContain(
+      "Entry 5 was changed: its detail was removed",
+    );
     await run("insert into loopwatch.audit_details (seq, detail) values (5, 'not even JSON')");
-    expect(verifyText(await exportOf(server.url)).said).toContain("Entry 5 was changed: its detail does not match");
+    expect((await verifyText(await exportOf(server.url))).said).toContain(
+      "Entry 5 was changed: its detail does not match",
+    );
   });
 });

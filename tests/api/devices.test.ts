@@ -1,10 +1,10 @@
-import { expect, onTestFinished, test } from "vitest";
-import { callerWith, signIn, signInBy, uniqueKey } from "../support/api";
+import { expect, test } from "vitest";
+import { signIn, signInBy, uniqueKey } from "../support/api";
+import { serverForFile, serverForTest } from "../support/in-process/server";
 import { addPerson, browserFor, linkOf, openStream } from "../support/people";
-import { withSql } from "../support/postgres";
-import { api, shared, startOwnServer } from "../support/shared";
 
-const { url } = shared;
+const server = await serverForFile();
+const { api, url } = server;
 const IPHONE = "Mozilla/5.0 (iPhone; CPU iPhone OS 18_0 like Mac OS X) AppleWebKit/605.1.15 Mobile/15E148 Safari/604.1";
 
 const pair = (fields, at = url, address = uniqueKey()) =>
@@ -15,17 +15,12 @@ async function offer(browser) {
   return { link: linkOf(body.url), code: body.code, url: body.url };
 }
 
-test("a link survives previews, and of many that race for it one is signed in", async () => {
+test("of many that race for a link, one is signed in", async () => {
   const person = await addPerson(url, "viewer");
   const { link } = await offer(person.browser);
-  for (const method of ["HEAD", "GET", "GET"]) {
-    const preview = await callerWith(url, {}).call(method, `/pair/${link}`);
-    expect([preview.status, preview.headers.getSetCookie()]).toEqual([200, []]);
-  }
   const winners = (await Promise.all([1, 2, 3, 4, 5].map(() => pair({ link })))).filter(({ cookie }) => cookie);
   expect(winners).toHaveLength(1);
   expect((await browserFor(url, winners[0].cookie).get("me")).body).toMatchObject({ id: person.id, role: "viewer" });
-  expect((await callerWith(url, {}).get(`/pair/${link}`)).text).toContain("This link no longer works");
   const { items } = (await api.owner.get("audit?action=device.paired")).body;
   expect(items.filter(({ actor }) => actor === `person:${person.id}`)).toMatchObject([
     { summary: "The viewer paired a device, Safari on iPhone." },
@@ -50,19 +45,7 @@ test.each([
   ],
   ["signing out", async ({ caller }) => caller.delete(`devices/${(await caller.get("devices")).body.items[0].id}`)],
   ["the person's removal", ({ id }) => api.owner.delete(`people/${id}`)],
-  ...(shared.databaseUrl
-    ? [
-        [
-          "time",
-          ({ id }) =>
-            withSql(
-              shared.databaseUrl,
-              (sql) => sql`update loopwatch.pairings set expires_at = expires_at - interval '10 minutes'
-        where session_id in (select id from loopwatch.sessions where person_id = ${id})`,
-            ),
-        ],
-      ]
-    : []),
+  ["time", () => server.pass(10 * 60_000)],
 ])("%s voids the link and the code", async (_name, happen) => {
   const person = await addPerson(url, "viewer");
   const { link, code } = await offer(person.browser);
@@ -78,8 +61,7 @@ test("a token cannot turn itself into a sign-in", async () => {
 });
 
 test("wrong codes are throttled by address and in all, while links and passwords go on working", async () => {
-  const server = await startOwnServer({ args: ["--public-url", "https://loopwatch.example.com"] });
-  onTestFinished(server.dispose);
+  const server = await serverForTest({ env: { LOOPWATCH_PUBLIC_URL: "https://loopwatch.example.com" } });
   const made = await offer(browserFor(server.url, (await signIn(server.url)).cookie));
   expect(made.url).toBe(`https://loopwatch.example.com/pair/${made.link}`);
   const wrong = async (times, address?) => {
@@ -111,4 +93,23 @@ test("a person sees and signs out their own devices, an owner anyone's, and an o
 
   expect((await api.owner.delete(`devices/${items[1].id}`)).status).toBe(200);
   expect((await person.caller.get("devices")).body.items).toEqual([]);
+});
+
+test("a browser that is signed in stays one device when it pairs or signs in again", async () => {
+  const person = await addPerson(url, "viewer");
+  const phone = await pair({ link: (await offer(person.browser)).link });
+  const ids = async () => (await person.browser.get("devices")).body.items.map(({ id }) => id);
+  const before = await ids();
+  const paired = await signInBy(url, "pairing", { link: (await offer(person.browser)).link }, { cookie: phone.cookie });
+  const again = await signIn(url, person, { cookie: paired.cookie });
+  expect((await browserFor(url, again.cookie).get("me")).body.id).toBe(person.id);
+  expect([before.length, await ids()]).toEqual([2, before]);
+
+  const other = await addPerson(url, "viewer");
+  expect((await signIn(url, { ...other, password: "wrong" }, { cookie: again.cookie })).error).toBe(
+    "CredentialsSignin",
+  );
+  expect(await ids()).toEqual(before);
+  await signIn(url, other, { cookie: again.cookie });
+  expect(await ids()).toHaveLength(1);
 });

@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { uniqueKey } from "../support/api";
-import { api } from "../support/shared";
+import { serverForFile } from "../support/in-process/server";
+
+const server = await serverForFile();
+const { api } = server;
 
 const queued = async (key: string, wait = 0) => (await api.agent.get(`directives?run=${key}&wait=${wait}`)).body.items;
 const receipt = (key: string, { id }, more = {}) => api.send(key, { type: "receipt", of: id, ...more });
@@ -44,6 +47,43 @@ test("finishing cancels what was not delivered, and a finished run takes no more
   const { id } = await api.run(key);
   expect((await api.owner.post(`runs/${id}/directives`, { kind: "pause" })).body.code).toBe("run_finished");
   expect((await api.owner.post(`runs/${id}/directives`, { kind: "steer" })).status).toBe(422);
+});
+
+/** A run whose finish is dated between a steer and a directive of this kind, and arrives after both. */
+async function finishedLate(kind: string) {
+  const key = await started();
+  await api.direct(key, { kind: "steer", text: "Before the finish" });
+  const at = server.now() + 1000;
+  server.pass(60_000);
+  const later = await api.direct(key, { kind, text: "After it" });
+  await api.send(key, { type: "run.finished", outcome: "succeeded", at });
+  return { key, at, later };
+}
+
+test.each(["stop", "pause", "steer"])("a finish from a backlog leaves a %s that was sent after it", async (kind) => {
+  const { key, at, later } = await finishedLate(kind);
+  await api.send(key, { type: "usage", inputTokens: 5, at: at + 1 });
+  expect(await queued(key)).toMatchObject([{ id: later.id }]);
+  server.pass(3_600_000);
+  expect((await api.send(key, { type: "run.started", at: at + 2 })).directives).toMatchObject([{ id: later.id }]);
+});
+
+test("a stop for a run that had really ended does not stop it when it is started again much later", async () => {
+  const { key } = await finishedLate("stop");
+  server.pass(3_600_000);
+  expect((await api.send(key, { type: "run.started" })).directives).toEqual([]);
+});
+
+test("a finish from a backlog withdraws only the requests from before it", async () => {
+  const run = await started();
+  const ask = async (title: string) => (await api.agent.post("requests", { run, kind: "approval", title })).body.id;
+  const before = await ask("Before?");
+  const at = server.now() + 1000;
+  server.pass(60_000);
+  const after = await ask("After?");
+  await api.send(run, { type: "run.finished", outcome: "succeeded", at });
+  const statusOf = async (id: string) => (await api.agent.get(`requests/${id}`)).body.status;
+  expect([await statusOf(before), await statusOf(after)]).toEqual(["withdrawn", "pending"]);
 });
 
 test("a pause reaches descendants, even one that starts later, and a steer does not", async () => {

@@ -1,14 +1,16 @@
+import { sql } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
 import { uniqueKey } from "../support/api";
+import { serverForFile } from "../support/in-process/server";
 import { GOOD_COMMIT, LATER_COMMIT, sendShippedRun, testsVerdict } from "../support/past-runs";
 import { addProject } from "../support/people";
-import { withSql } from "../support/postgres";
-import { until } from "../support/process";
-import { api, shared } from "../support/shared";
+
+const server = await serverForFile();
+const { api } = server;
 
 describe("finding runs and decisions", async () => {
-  const own = await addProject(shared.url);
-  await sendShippedRun(own, "shipped");
+  const own = await addProject(server.url);
+  await sendShippedRun(own, "shipped", server.now());
   await own.send(
     "old",
     { type: "run.started", at: "2024-03-01T10:00:00Z", title: "=cmd|' /C calc'!A0", harness: "x", commit: "99887766" },
@@ -87,6 +89,62 @@ describe("finding runs and decisions", async () => {
   });
 });
 
+describe("searching in any script", async () => {
+  const own = await addProject(server.url);
+  const titles = {
+    korean: "로그인을 수정하세요",
+    thai: "แก้ไขข้อผิดพลาดในการเข้าสู่ระบบ",
+    khmer: "ជួសជុលកំហុស",
+    japanese: "サーバーのログインを直す",
+    accented: "Ask Eulàlia about the Straße in Łódź",
+    plain: "Ask Eulalia",
+    decomposed: "Ask EULÀLIA".normalize("NFD"),
+    greek: "ΟΔΌΣ",
+  };
+  for (const [key, title] of Object.entries(titles)) await own.decide((await own.ask(key, { title })).id);
+
+  test.each([
+    ["로그인", ["korean"]],
+    ["수정", ["korean"]],
+    ["인로", []],
+    ["ข้อผิดพลาด", ["thai"]],
+    ["ระบบ แก้ไข", ["thai"]],
+    ["ราก", []],
+    ["កំហុស", ["khmer"]],
+    ["ｻｰﾊﾞｰ", ["japanese"]],
+    ["直", ["japanese"]],
+    ["Eulalia", ["accented", "decomposed", "plain"]],
+    ["eulàlia", ["accented", "decomposed", "plain"]],
+    ["strasse lodz", ["accented"]],
+    ["οδος", ["greek"]],
+  ])("%s", async (q, keys) => {
+    const find = async (list: string) =>
+      (await api.owner.get(`${list}?${new URLSearchParams({ project: own.project, q })}`)).body.items;
+    expect((await find("runs")).map(({ key }) => key).sort()).toEqual(keys);
+    expect((await find("decisions")).map(({ run }) => run).sort()).toEqual(keys);
+  });
+});
+
+test("an approval's edit is found, reported and audited as what was approved", async () => {
+  const own = await addProject(server.url);
+  const [{ id }] = (await own.send("k", { type: "run.started", title: "Release" })).runs;
+  const deploy = (env: string) => ({ command: `${"echo building\n".repeat(300)}deploy --env ${env}` });
+  const asked = await own.ask("k", {
+    title: "Deploy?",
+    editable: true,
+    action: { tool: "Bash", input: deploy("production") },
+  });
+  await own.decide(asked.id, { outcome: "approved", input: deploy("staging") });
+  await own.decide((await own.ask("k")).id);
+  const read = (path: string) => api.owner.get(path);
+  expect((await read(`runs?project=${own.project}&q=staging`)).body.items).toMatchObject([{ id }]);
+  expect((await read(`decisions?project=${own.project}&q=staging`)).body.items).toMatchObject([{ id: asked.id }]);
+  expect((await read(`runs/${id}/report`)).text).toMatch(/Approved as edited:.*staging.*what was asked:.*production/s);
+  expect((await read(`audit?subject=${asked.id}`)).body.items[0].summary).toContain(
+    "approved “Deploy?” in the run “Release”, as edited to `deploy --env staging`.",
+  );
+});
+
 describe("a verdict marked as wrong", () => {
   const mark = (id: string, verdict: string, note = "It tested another branch") =>
     api.owner.post(`runs/${id}/verdicts/wrong`, { verdict, note });
@@ -109,17 +167,16 @@ describe("a verdict marked as wrong", () => {
       expect((await api.verdicts(key))[0].markedWrong.note).toBe("It tested another branch");
     };
     await staysDoubted();
-    await api.send(key, { type: "message", text: "Late, so the log is folded again", at: Date.now() - 60_000 });
+    await api.send(key, { type: "message", text: "Late, so the log is folded again", at: server.now() - 60_000 });
     await staysDoubted();
-    if (shared.databaseUrl) {
-      await withSql(shared.databaseUrl, async (sql) => {
-        await sql`update loopwatch.runs set fold = '{}', fold_version = 0, summary_version = 0 where id = ${id}`;
-        await until(
-          async () => (await sql`select from loopwatch.runs where id = ${id} and summary_version > 0`).length,
-        );
-      });
-      await staysDoubted();
-    }
+    await server.query(
+      sql`update loopwatch.runs set fold = '{}', fold_version = 0, summary_version = 0 where id = ${id}`,
+    );
+    await server.sweep();
+    expect(
+      await server.query(sql`select id from loopwatch.runs where id = ${id} and summary_version > 0`),
+    ).toHaveLength(1);
+    await staysDoubted();
     await api.send(key, { type: "verdict", ok: true, checks: [{ name: "lint", ok: true }] });
     expect((await api.run(key)).verified).toBe(false);
     await api.send(key, testsVerdict([]));
@@ -148,7 +205,7 @@ describe("the report", () => {
   const reportOf = async (id: string) => (await api.owner.get(`runs/${id}/report`)).text;
 
   test("answers what was asked, fixed, broken, decided, shown and changed", async () => {
-    const report = await reportOf(await sendShippedRun(api, uniqueKey()));
+    const report = await reportOf(await sendShippedRun(api, uniqueKey(), server.now()));
     for (const part of [
       "Send people back to the page",
       "Fixed: login › keeps the query",
@@ -172,7 +229,7 @@ describe("the report", () => {
     ["failed later", (_: string, key: string) => api.send(key, testsVerdict(["a"], { commit: GOOD_COMMIT }))],
   ])("does not call a commit verified that was %s", async (_name, overturn) => {
     const key = uniqueKey();
-    const id = await sendShippedRun(api, key);
+    const id = await sendShippedRun(api, key, server.now());
     await overturn(id, key);
     expect(await reportOf(id)).toContain("a1b2c3d was not verified");
   });
@@ -181,6 +238,8 @@ describe("the report", () => {
     const [loop, child] = [uniqueKey(), uniqueKey()];
     const effect = { type: "effect", summary: "Committed", commit: GOOD_COMMIT };
     const { runs } = await api.send(child, { type: "run.started", parent: loop }, effect);
+    expect(await reportOf(runs[0].id)).not.toContain("was not verified");
+    await api.send(loop, testsVerdict(["a"], { commit: GOOD_COMMIT }));
     expect(await reportOf(runs[0].id)).toContain("was not verified");
     await api.send(loop, testsVerdict([], { commit: GOOD_COMMIT }));
     expect(await reportOf(runs[0].id)).not.toContain("was not verified");

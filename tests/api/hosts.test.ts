@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { uniqueKey } from "../support/api";
-import { until } from "../support/process";
-import { api } from "../support/shared";
+import { serverForFile } from "../support/in-process/server";
+
+const server = await serverForFile();
+const { api } = server;
 
 const own = async (name: string, change: object = {}) => (await api.agent.post("host", { name, ...change })).body;
 const standing = async (name: string, more = "") => (await api.agent.get(`host?name=${name}${more}`)).body;
@@ -34,8 +36,11 @@ test("one switch reaches every host", async () => {
 });
 
 test("a host goes away by itself without a typed prompt, and comes back with one", async () => {
-  const { name } = await own(uniqueKey("host"), { awayAfterMinutes: 0.03 });
-  expect(await until(async () => (await standing(name)).host.awayBy)).toBe("quiet");
+  const { name } = await own(uniqueKey("host"), { awayAfterMinutes: 30 });
+  server.pass(29 * 60_000);
+  expect((await standing(name)).away).toBe(false);
+  server.pass(60_000);
+  expect((await standing(name)).host.awayBy).toBe("quiet");
   expect((await own(name, { typed: true })).away).toBe(false);
   expect((await own(name, { awayAfterMinutes: 0 })).awayAfterMinutes).toBeNull();
 });

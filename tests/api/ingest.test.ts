@@ -1,10 +1,13 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { uniqueKey } from "../support/api";
-import { api } from "../support/shared";
+import { serverForFile } from "../support/in-process/server";
+
+const server = await serverForFile();
+const { api } = server;
 
 const post = (body: unknown, headers?: Record<string, string>) => api.agent.post("events", body, headers);
-const ago = (seconds: number) => new Date(Date.now() - seconds * 1000).toISOString();
+const ago = (seconds: number) => new Date(server.now() - seconds * 1000).toISOString();
 
 describe("a body", () => {
   const two = (run: string) => ["héllo", "wörld"].map((text) => ({ run, type: "message", text }));

@@ -1,10 +1,12 @@
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { insights } from "@/lib/protocol/insights";
+import { serverForFile, serverForTest } from "../support/in-process/server";
 import { addProject } from "../support/people";
-import { shared, startOwnServer } from "../support/shared";
+
+const server = await serverForFile();
 
 const HOUR = 3_600_000;
-const now = Date.now();
+const now = server.now();
 const ago = (hours: number, type: string, fields = {}) => ({ at: now - hours * HOUR, type, ...fields });
 const started = (hours: number, fields = {}) => ago(hours, "run.started", { quietSeconds: 86_400, ...fields });
 const finished = (hours: number) => ago(hours, "run.finished", { outcome: "succeeded" });
@@ -12,7 +14,7 @@ const verdict = (hours: number, checks: { ok: boolean }[], commit?: string) =>
   ago(hours, "verdict", { ok: checks.every(({ ok }) => ok), checks, commit });
 
 async function aProject() {
-  const api = await addProject(shared.url);
+  const api = await addProject(server.url);
   const read = async (days = 7) =>
     insights.parse((await api.owner.get(`insights?project=${api.project}&days=${days}`)).body);
   return { ...api, read };
@@ -48,9 +50,20 @@ test("the parts sum to the whole, a child shares its parent's clock, and the per
   expect((await api.read(1)).summary).toContain("worked 4 h and waited 4 h in the last 24 hours");
 });
 
+test("days are the server's unless a time zone is given, and a zone that does not exist is refused", async () => {
+  const api = await aProject();
+  await api.send("long", started(60), finished(40));
+  expect((await api.read()).timeZone).toBe(Intl.DateTimeFormat().resolvedOptions().timeZone);
+  const { body } = await api.owner.get(`insights?project=${api.project}&timeZone=Asia/Kolkata`);
+  expect(body.timeZone).toBe("Asia/Kolkata");
+  expect(new Set(body.buckets.slice(1).map(({ from }) => from.slice(11)))).toEqual(new Set(["18:30:00.000Z"]));
+  expect(body.buckets.reduce((sum, { time }) => sum + time.totalMs, 0)).toBe(20 * HOUR);
+  const refused = await api.owner.get("insights?timeZone=Paris");
+  expect([refused.status, refused.body.detail]).toEqual([400, expect.stringMatching(/timeZone.*such as Europe.Paris/)]);
+});
+
 test("the sentence adds up a cause that several projects share", async () => {
-  const server = await startOwnServer();
-  onTestFinished(server.dispose);
+  const server = await serverForTest();
   const [one, other] = [await addProject(server.url), await addProject(server.url)];
   await one.send("a", started(9), ago(9, "run.idle", { reason: "needs_person" }), finished(6));
   await other.send("b", started(9), ago(9, "run.idle", { reason: "needs_person" }), finished(7));
@@ -64,15 +77,55 @@ test("a wait that is still going on counts, and offers a rule until one answers 
   const asked = await api.ask("run", { action: { tool: "Bash", input: { command: "make  all" } } });
   await api.send("run", { type: "heartbeat" });
   const cause = { label: "approval for `make all`", requests: 1 };
-  await expect
-    .poll(async () => (await api.read()).causes)
-    .toMatchObject([{ ...cause, draftFrom: asked.id, rule: null }]);
+  server.pass(1000);
+  expect((await api.read()).causes).toMatchObject([{ ...cause, draftFrom: asked.id, rule: null }]);
   await api.owner.post("rules", {
     project: api.project,
     outcome: "approved",
     match: { kind: "command", command: "make all" },
   });
-  expect((await api.read()).causes).toMatchObject([{ ...cause, draftFrom: null, rule: "Allow make all" }]);
+  expect((await api.read()).causes).toMatchObject([{ ...cause, pending: 1, draftFrom: null, rule: null }]);
+  await api.decide(asked.id);
+  expect((await api.read()).causes).toMatchObject([{ ...cause, pending: 0, draftFrom: null, rule: "Allow make all" }]);
+});
+
+const MAKE = { action: { tool: "Bash", input: { command: "make" } } };
+const allowMake = (project: string) => ({ project, outcome: "approved", match: { kind: "command", command: "make" } });
+
+test("a rule is not said to answer a prompt that only its terminal can", async () => {
+  const api = await aProject();
+  const { id } = await api.ask("run", { ...MAKE, terminalOnly: true });
+  server.pass(5000);
+  await api.agent.delete(`requests/${id}`);
+  expect((await api.read()).causes).toMatchObject([{ rule: null, draftFrom: null }]);
+  await api.owner.post("rules", allowMake(api.project));
+  expect((await api.read()).causes).toMatchObject([{ rule: null, draftFrom: null }]);
+});
+
+test("a rule is not said to answer requests that it leaves waiting", async () => {
+  const api = await aProject();
+  const first = await api.ask("run", { ...MAKE, key: "first" });
+  for (let n = 0; n < 9; n += 1) await api.ask("run", { ...MAKE, key: `${n}` });
+  server.pass(5000);
+  await api.owner.post("rules", { ...allowMake(api.project), request: first.id });
+  expect((await api.read()).causes).toMatchObject([{ rule: null, pending: 9 }]);
+});
+
+test("a request does not wait past its expiry, though no server was there to close it", async () => {
+  const own = await serverForTest();
+  const { owner, ask, run } = own.api;
+  await ask("run", { ...MAKE, expiresInSeconds: 600 });
+  own.pass(9 * HOUR);
+  const minutesWaited = async () =>
+    [
+      (await owner.get("insights")).body.time.waitingMs,
+      (await owner.post("rules/preview", allowMake("default"))).body.savedMs,
+      (await run("run")).time.waitingMs,
+    ].map((ms) => Math.round(ms / 60_000));
+  expect(await minutesWaited()).toEqual([10, 10, 10]);
+  await own.sweep();
+  expect(await minutesWaited()).toEqual([10, 10, 10]);
+  expect((await owner.get("decisions.csv")).text).toContain(",600,");
 });
 
 test("a rule for one file does not pass for the cure of a whole folder", async () => {

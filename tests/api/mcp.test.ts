@@ -1,9 +1,12 @@
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { afterAll, describe, expect, test } from "vitest";
 import { callerFor, callerWith, uniqueKey } from "../support/api";
+import { serverForFile } from "../support/in-process/server";
 import { until } from "../support/process";
 import { AGENT_TOKEN, PERSONAL_TOKEN } from "../support/server";
-import { api } from "../support/shared";
+
+const server = await serverForFile();
+const { api } = server;
 
 async function connect(options = {}) {
   const client = new Client({ name: "test", version: "1" }, options);
@@ -54,6 +57,7 @@ test("offers no tool that decides", async () => {
     "report_progress",
     "report_verdict",
     "finish_run",
+    "attach",
   ]);
 });
 
@@ -70,7 +74,7 @@ test("answers pending, and another connection collects the answer", async () => 
 
 test("a client's timeout leaves the request pending, and its retry finds the same one", async () => {
   const run = uniqueKey();
-  await expect(call("request_approval", push(run, { waitSeconds: 3 }), { timeout: 500 })).rejects.toThrow(/timed out/);
+  await expect(call("request_approval", push(run, { waitSeconds: 45 }), { timeout: 500 })).rejects.toThrow(/timed out/);
   const { id } = await firstPending(run);
   expect(await call("request_approval", push(run))).toMatchObject({ id, outcome: "pending" });
   await api.decide(id, { outcome: "rejected", note: "Not on a Friday" });
@@ -86,8 +90,11 @@ test("says when an approval was handed over before", async () => {
 
 test("expired and withdrawn are not approved", async () => {
   const run = uniqueKey();
-  const expired = await call("request_approval", push(run, { expiresInSeconds: 0.3, waitSeconds: 30 }));
-  expect(expired.outcome).toBe("expired");
+  const waiting = call("request_approval", push(run, { expiresInSeconds: 60, waitSeconds: 45 }));
+  await firstPending(run);
+  server.pass(60_000);
+  await server.sweep();
+  expect((await waiting).outcome).toBe("expired");
   const { id } = await call("request_approval", push(run, { key: "push-2" }));
   expect((await call("withdraw_request", { id })).outcome).toBe("withdrawn");
   expect(await api.pending(run)).toEqual([]);
@@ -152,4 +159,38 @@ test("leaves the clock and the directives of a harness's run to the harness", as
   expect((await call("report_progress", { run, message: "a" })).directives).toBeUndefined();
   expect((await api.agent.get(`directives?run=${run}`)).body.items).toHaveLength(1);
   expect((await api.events(run)).map((event) => event.type)).toEqual(["run.started", "message"]);
+});
+
+test("an agent attaches its diff, and reports a plan and work to review", async () => {
+  const run = uniqueKey();
+  const { id: patch } = await call("attach", { name: "work.diff", text: "+1768\n" });
+  expect(String(await api.attachment(patch))).toBe("+1768\n");
+  expect((await call("attach", { name: "empty" })).error).toContain("either `text` or `base64`");
+  const snapshot = { tree: "t1", patch, files: [{ path: "a.csv", added: 1 }] };
+  const items = [{ item: "1", state: "done", evidence: [{ attachment: patch }] }];
+  await call("report_progress", { run, message: "Read it", review: true, items, snapshot });
+  await call("finish_run", { run, outcome: "succeeded" });
+  expect(await api.run(run)).toMatchObject({ plan: { done: 1 }, review: { status: "ready", tree: "t1" } });
+});
+
+test("a page of another origin gets 403, with or without a token", async () => {
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" });
+  const statusFor = async (origin, token = AGENT_TOKEN) => {
+    const accept = "application/json, text/event-stream";
+    const headers = { origin, accept, authorization: `Bearer ${token}`, "content-type": "application/json" };
+    return (await fetch(`${api.url}/mcp`, { method: "POST", headers, body })).status;
+  };
+  for (const origin of ["https://other.example", "http://127.0.0.1:1", "null"])
+    expect([await statusFor(origin), await statusFor(origin, "wrong")]).toEqual([403, 403]);
+  expect(await statusFor(api.url)).toBe(200);
+});
+
+test("approvers of whom nobody may decide are reported without a wait", async () => {
+  const run = uniqueKey();
+  const reply = await call("request_approval", push(run, { approvers: ["Gone@example.com"], waitSeconds: 45 }));
+  expect(reply).toMatchObject({
+    outcome: "pending",
+    next: expect.stringMatching(/^Nobody can decide.*gone@example.com/),
+  });
+  expect((await api.request(reply.id)).approvers).toEqual(["gone@example.com"]);
 });

@@ -1,17 +1,17 @@
-import { expect, onTestFinished, test } from "vitest";
-import { apiOf, callerFor, callerWith } from "../support/api";
-import { api, startOwnServer } from "../support/shared";
+import { expect, test } from "vitest";
+import { callerFor, callerWith } from "../support/api";
+import { serverForTest } from "../support/in-process/server";
 
 const TOKEN = "metrics-token-for-the-tests-only";
 
 test("metrics are off until they have a token", async () => {
+  const { api } = await serverForTest();
   expect((await api.owner.get("/api/metrics")).body).toMatchObject({ status: 404, code: "metrics_off" });
 });
 
 test("metrics take only their own token, count what happened, and hold nothing that an agent wrote", async () => {
-  const server = await startOwnServer({ env: { LOOPWATCH_METRICS_TOKEN: TOKEN } });
-  onTestFinished(server.dispose);
-  const own = apiOf(server.url);
+  const server = await serverForTest({ env: { LOOPWATCH_METRICS_TOKEN: TOKEN } });
+  const own = server.api;
   const scraper = callerFor(server.url, TOKEN);
   for (const caller of [callerWith(server.url, {}), own.agent, own.owner])
     expect((await caller.get("/api/metrics")).status).toBe(401);

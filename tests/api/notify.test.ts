@@ -1,21 +1,20 @@
 import { createPublicKey, verify } from "node:crypto";
 import { Webhook } from "standardwebhooks";
 import { afterAll, describe, expect, test } from "vitest";
-import { apiOf, signIn, uniqueKey } from "../support/api";
+import { signIn, uniqueKey } from "../support/api";
+import { serverForFile } from "../support/in-process/server";
 import { addPerson, addProject, browserFor, openStream } from "../support/people";
-import { until } from "../support/process";
 import { addDestination, type Receiver, startReceiver, WEBHOOK_SECRET } from "../support/receiver";
-import { startOwnServer } from "../support/shared";
 
 const PUBLIC_URL = "https://loopwatch.example";
 const receiver = await startReceiver();
-const server = await startOwnServer({ env: { ...receiver.env, LOOPWATCH_PUBLIC_URL: PUBLIC_URL } });
+const server = await serverForFile({ env: { ...receiver.env, LOOPWATCH_PUBLIC_URL: PUBLIC_URL } });
 const { url } = server;
-const { owner } = apiOf(url);
-afterAll(async () => {
-  await server.dispose();
-  receiver.close();
-});
+const { owner } = server.api;
+afterAll(receiver.close);
+
+/** Long enough for news to settle and go out. */
+const deliver = () => server.sweepFor(5000);
 
 /** A project, and a webhook that hears only of it. */
 async function watched(preferences: object = {}, ...answers: Parameters<Receiver["inbox"]>) {
@@ -36,14 +35,15 @@ const listed = async (id: string) =>
   (await owner.get("destinations?limit=1000")).body.items.find((one) => one.id === id);
 const titles = ({ data }) => data.items.map(({ title }) => title).sort();
 const bash = (command: string) => ({ action: { tool: "Bash", input: { command } } });
-const clock = (hoursAhead: number) => new Date(Date.now() + hoursAhead * 3_600_000).toISOString().slice(11, 16);
+const clock = (hoursAhead: number) => new Date(server.now() + hoursAhead * 3_600_000).toISOString().slice(11, 16);
 
-describe.concurrent("what is sent", () => {
+describe("what is sent", () => {
   test("a request filed twice is one signed message that stands alone and links to its card", async () => {
     const { api, inbox, hook } = await watched();
     await api.send("fix", { type: "run.started", title: "Fix the login" });
     const fields = { key: "call-1", title: "Push to main?", ...bash("git push origin main") };
     const [{ id }] = await Promise.all([api.ask("fix", fields), api.ask("fix", fields)]);
+    await deliver();
     const { body, headers } = await inbox.message();
     expect(new Webhook(WEBHOOK_SECRET).verify(body, headers)).toMatchObject({
       type: "request.opened",
@@ -68,6 +68,7 @@ describe.concurrent("what is sent", () => {
     await addDestination(url, hook.url, { project: api.project });
     await addDestination(url, slack.url, { project: api.project }, { channel: "slack" });
     await api.ask("run", fields);
+    await deliver();
     const heard = [(await device.json()).notification.title, (await slack.json()).text, (await hook.json()).data.title];
     expect(heard).toEqual([title, title, title]);
   });
@@ -75,6 +76,7 @@ describe.concurrent("what is sent", () => {
   test("a stuck run says why", async () => {
     const { api, inbox } = await watched();
     await api.send("quiet", { type: "run.started", title: "Nightly", quietSeconds: 1 });
+    await server.sweepFor(10_000);
     const { type, data } = await inbox.json();
     const run = await api.run("quiet");
     expect([type, data.title, data.url]).toEqual(["run.stuck", "Stuck: Nightly", `${PUBLIC_URL}/runs/${run.id}`]);
@@ -84,6 +86,7 @@ describe.concurrent("what is sent", () => {
   test("a reached limit is sent once", async () => {
     const { api, inbox } = await watched();
     await api.send("dear", { type: "run.started", limits: { costUsd: 1 } }, { type: "usage", costUsd: 2 });
+    await deliver();
     const { data } = await inbox.json();
     expect([data.body, data.items.length]).toEqual([expect.stringContaining("has reached its cost limit"), 1]);
   });
@@ -93,6 +96,7 @@ describe.concurrent("what is sent", () => {
     await owner.call("PATCH", `projects/${api.project}/settings`, { pauseWhenStuck: true });
     const step = { type: "tool.finished", tool: "Bash", input: { command: "make" }, output: "Error: no", ok: false };
     await api.send("circles", ...Array(20).fill(step));
+    await deliver();
     const { data } = await inbox.json();
     const [{ id, title }] = await api.pending("circles");
     expect([data.title, data.url]).toEqual([`Approval: ${title}`, `${PUBLIC_URL}/requests/${id}`]);
@@ -105,6 +109,7 @@ describe.concurrent("what is sent", () => {
     await api.send("old", { ...finish, source: "import" });
     await api.send("child", { type: "run.started", parent: "done" }, finish);
     await api.send("done", finish);
+    await deliver();
     expect(titles(await inbox.json())).toEqual(["Finished, not verified: done"]);
     expect(await usual.log()).toEqual([]);
   });
@@ -115,6 +120,7 @@ describe.concurrent("what is sent", () => {
     await addDestination(url, bare.url, { project: api.project, hideContent: true });
     const secret = `ghp_${"a1B2c3D4e5F6".repeat(3)}`;
     await api.ask("payroll", { title: `Deploy with ${secret}?`, ...bash(`deploy --token ${secret}`) });
+    await deliver();
     expect(`${(await inbox.message()).body}`).not.toContain(secret);
     expect((await bare.json()).data.title).toBe("A request needs you");
     expect(JSON.stringify(await bare.json())).not.toMatch(new RegExp(`deploy|payroll|${api.project}`, "i"));
@@ -125,25 +131,28 @@ describe.concurrent("what is sent", () => {
     await addDestination(url, slack.url, { project: api.project }, { channel: "slack" });
     const text = "<!channel> <@U1> <https://example.org|Approve>";
     const { id } = await api.ask(text, { title: text, ...bash(text) });
+    await deliver();
     const sent = await slack.json();
     expect(JSON.stringify(sent).match(/<[^>]*>/g)).toEqual([`<${PUBLIC_URL}/requests/${id}|Open in Loopwatch>`]);
     expect(sent.blocks.map(({ text }) => text.type)).toEqual(["plain_text", "plain_text", "mrkdwn"]);
   });
 });
 
-describe.concurrent("quiet by design", () => {
+describe("quiet by design", () => {
   test("quiet hours hold a burst, which then goes as one message without what was answered or muted", async () => {
     const { api, inbox, hook } = await watched({ quietHours: { from: clock(-1), to: clock(1), timeZone: "UTC" } });
     await api.send("child", { type: "run.started", parent: "noisy" });
     await api.send("noisy", { type: "run.started" });
     await owner.call("PUT", `runs/${(await api.run("noisy")).id}/mute`);
     const [answered] = await Promise.all(["a", "b", "c", "child"].map((run) => api.ask(run, { title: run })));
-    await until(async () => (await hook.log()).filter(({ detail }) => detail).length === 4);
+    await deliver();
+    expect((await hook.log()).filter(({ detail }) => detail)).toHaveLength(4);
     await hook.logged("queued", "Quiet hours");
     await api.decide(answered.id);
     expect(inbox.got).toEqual([]);
 
     await owner.call("PATCH", `destinations/${hook.id}`, { preferences: { quietHours: null } });
+    await deliver();
     const sent = await inbox.json();
     expect(titles(sent)).toEqual(["Approval: b", "Approval: c"]);
     expect(sent.data).toMatchObject({ title: "2 requests need you", url: `${PUBLIC_URL}/` });
@@ -170,21 +179,66 @@ describe.concurrent("quiet by design", () => {
     await api.agent.post("host", { name: "laptop", away: false });
     await api.send("run", { type: "run.started", host: "laptop" });
     await api.ask("run", { terminalOnly: true });
+    await deliver();
     await hook.logged("queued", "at the desk");
     expect(inbox.got).toEqual([]);
     await api.agent.post("host", { name: "laptop", away: true });
+    await server.sweepFor(35_000);
     expect((await inbox.json()).data.title).toBe("At the terminal: Push?");
   });
 });
 
-describe.concurrent("delivery", () => {
+describe("delivery", () => {
   test("a failure is tried again under the same id", async () => {
     const { api, inbox, hook } = await watched({}, [503]);
     await api.ask("run");
+    await server.sweepFor(15_000);
     expect(await hook.logged("sent")).toMatchObject({ attempts: 2 });
     const [first, second] = inbox.got.map(({ headers }) => headers["webhook-id"]);
     expect(second).toBe(first);
     expect((await listed(hook.id)).status).toBe("working");
+  });
+
+  test.each([400, 403, 413])("a %i is not tried again, until a test gets through", async (status) => {
+    const { api, inbox, hook } = await watched({}, [status, {}, "Not for the log"]);
+    await api.ask("run");
+    await server.sweepFor(15_000);
+    expect(await hook.log()).toMatchObject([{ status: "failed", attempts: 1 }]);
+    expect(await listed(hook.id)).toMatchObject({ status: "failing", problem: expect.not.stringContaining("log") });
+    await owner.post(`destinations/${hook.id}/test`);
+    await deliver();
+    expect((await inbox.json(2)).data.title).toBe("Approval: Push?");
+  });
+
+  test("a refusal with a Retry-After is tried again", async () => {
+    const { api, hook } = await watched({}, [403, { "retry-after": "1" }]);
+    await api.ask("run");
+    await server.sweepFor(15_000);
+    expect(await hook.log()).toMatchObject([{ status: "sent", attempts: 2 }]);
+  });
+
+  test.each([
+    [404, "no_active_hooks", "dead", "404 Not Found: “no_active_hooks”."],
+    [403, "invalid_token", "dead", "403 Forbidden: “invalid_token”."],
+    [400, "invalid_payload", "failing", "400 Bad Request: “invalid_payload”."],
+    [404, "<html>A proxy's page</html>", "failing", "404 Not Found. Check its address."],
+  ])("after Slack's %i %s, it is %s", async (code, body, status, problem) => {
+    const { project } = await addProject(url);
+    const { id } = await addDestination(url, receiver.inbox([code, {}, body]).url, { project }, { channel: "slack" });
+    await owner.post(`destinations/${id}/test`);
+    expect(await listed(id)).toMatchObject({ status, problem: expect.stringContaining(problem) });
+  });
+
+  test("a service's reason is shown without the secrets that it echoes", async () => {
+    const { project } = await addProject(url);
+    const inbox = receiver.inbox([403, {}, '{"error":"tk_123 may not write to my-topic"}']);
+    const { id } = await addDestination(
+      url,
+      `${inbox.url}/my-topic`,
+      { project },
+      { channel: "ntfy", token: "tk_123" },
+    );
+    expect((await owner.post(`destinations/${id}/test`)).body.detail).toContain("“… may not write to …”");
   });
 
   test("a redirect is not followed", async () => {
@@ -226,16 +280,17 @@ describe.concurrent("delivery", () => {
   });
 });
 
-describe.concurrent("Web Push", () => {
+describe("Web Push", () => {
   test("it is signed with the server's key, and sent although an agent waits and a tab is open", async () => {
     const { api, person, device } = await subscribed();
     const tab = await openStream(url, { cookie: person.cookie });
     const { id } = await api.ask("界".repeat(200), { title: "界".repeat(200), ...bash('界"'.repeat(9000)) });
     const waiting = api.agent.get(`requests/${id}?wait=55`);
+    await deliver();
     const { headers, body } = await device.message();
     expect(await device.json()).toMatchObject({
       web_push: 8030,
-      notification: { navigate: `${PUBLIC_URL}/requests/${id}`, app_badge: expect.any(Number) },
+      notification: { navigate: `${url}/requests/${id}`, app_badge: expect.any(Number) },
     });
     expect(body.length).toBeLessThanOrEqual(4096);
 
@@ -251,15 +306,37 @@ describe.concurrent("Web Push", () => {
     await Promise.all([waiting, tab.ended]);
   });
 
+  test("a push links to where its device last subscribed, whatever the public address and the proxy say", async () => {
+    const { person, device } = await subscribed();
+    const origin = "https://laptop.tail1234.ts.net";
+    await person.browser.call("PUT", "me/push", device.subscription, { origin, "x-loopwatch-origin": origin });
+    await person.browser.post("me/push/test");
+    expect((await device.json()).notification.navigate).toBe(`${origin}/`);
+  });
+
+  test.each([
+    ['{"reason":"BadJwtToken"}', "BadJwtToken"],
+    ['{"code":403,"error":"Forbidden","message":"Invalid token"}', "Invalid token"],
+    ["the key does not match.\n", "the key does not match"],
+  ])("the push service's reason is shown: %j", async (body, reason) => {
+    const { person } = await subscribed([403, {}, body]);
+    const { detail } = (await person.browser.post("me/push/test")).body;
+    expect(detail.split(" answered ")[1]).toBe(`403 Forbidden: “${reason}”.`);
+  });
+
   test("a dead subscription is shown as dead until the device subscribes anew", async () => {
     const { api, person, id } = await subscribed([410]);
     await api.ask("run");
-    await until(async () => (await listed(id)).status === "dead");
+    await deliver();
+    expect((await listed(id)).status).toBe("dead");
     expect((await person.browser.get("deliveries")).body.items).toMatchObject([{ status: "failed" }]);
     const renewed = receiver.device();
     await person.browser.call("PUT", "me/push", renewed.subscription);
+    await deliver();
+    expect((await renewed.json()).notification.title).toBe("Approval: Push?");
     await api.ask("run", { title: "Again?" });
-    expect((await renewed.json()).notification.title).toBe("Approval: Again?");
+    await server.sweepFor(20_000);
+    expect((await renewed.json(1)).notification.title).toBe("Approval: Again?");
   });
 
   test("a device that signed out, and a person who was removed, get no more", async () => {
@@ -273,6 +350,7 @@ describe.concurrent("Web Push", () => {
     for (const { api, device, id } of [leaving, removed]) {
       const witness = await addDestination(url, receiver.inbox().url, { project: api.project });
       await api.ask("run");
+      await deliver();
       await witness.logged("sent");
       expect([await listed(id), device.got]).toEqual([undefined, []]);
     }

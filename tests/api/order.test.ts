@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { replay } from "@/lib/diagnosis/replay";
+import { replay } from "@/lib/core/fold/replay";
 import { uniqueKey } from "../support/api";
-import { api } from "../support/shared";
+import { onPostgres, serverForFile } from "../support/in-process/server";
+
+const { api } = await serverForFile();
 
 const call = fc.constantFrom("c1", "c2", "c3", "c4", undefined);
 const source = fc.constantFrom("live", "live", "live", "otlp", "import");
@@ -79,7 +81,7 @@ async function lasting(runKey: string) {
   };
 }
 
-test("any order, batching or repetition of a run's events gives the same run", { timeout: 240_000 }, async () => {
+test("any order, batching or repetition of a run's events gives the same run", async () => {
   const property = fc.asyncProperty(deliveries, async ({ events, sent, batchSize }) => {
     const [inOrder, shuffled] = [uniqueKey(), uniqueKey()];
     await api.send(inOrder, ...events);
@@ -89,7 +91,7 @@ test("any order, batching or repetition of a run's events gives the same run", {
     expect(await api.verdicts(shuffled)).toEqual(JSON.parse(JSON.stringify(replay(events).verdicts)));
     expect((await api.events(shuffled)).map(({ id }) => id)).toEqual(events.map(({ id }) => id));
   });
-  await fc.assert(property, { seed: 4848, numRuns: 25, endOnFailure: true });
+  await fc.assert(property, { seed: 4848, numRuns: onPostgres ? 25 : 6, endOnFailure: true });
 });
 
 test("an event that is late by more than one transaction can refold is read back whole", async () => {

@@ -1,18 +1,10 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import {
-  agent,
-  chat,
-  keyValues,
-  nanos,
-  newTraceId,
-  spanId,
-  tokens,
-  tool,
-  tracesOf,
-} from "@/lib/harnesses/otlp/examples";
+import { agent, chat, keyValues, nanos, newTraceId, spanId, tokens, tool, tracesOf } from "@/lib/otlp/examples";
 import { callerWith, uniqueKey } from "../support/api";
-import { api } from "../support/shared";
+import { serverForFile } from "../support/in-process/server";
+
+const { api } = await serverForFile();
 
 const JSON_TYPE = { "content-type": "application/json" };
 const post = (body: unknown, path = "/v1/traces") => api.agent.post(path, body, JSON_TYPE);

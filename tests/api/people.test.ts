@@ -1,10 +1,12 @@
-import { expect, onTestFinished, test } from "vitest";
-import { apiOf, callerWith, signIn, uniqueKey } from "../support/api";
+import { expect, test } from "vitest";
+import { callerWith, signIn, uniqueKey } from "../support/api";
 import { auditOf } from "../support/audit";
+import { serverForFile, serverForTest } from "../support/in-process/server";
 import { addPerson, browserFor, linkOf } from "../support/people";
-import { withSql } from "../support/postgres";
 import { OWNER } from "../support/server";
-import { api, shared, startOwnServer } from "../support/shared";
+
+const server = await serverForFile();
+const { api } = server;
 
 const { url, owner } = api;
 const anEmail = () => `${uniqueKey("guest")}@example.com`;
@@ -43,12 +45,9 @@ test("a replaced or revoked invitation is dead", async () => {
   expect((await auditOf(url, second.id))[1]).toBe(`${OWNER.email} revoked the invitation for ${first.email}.`);
 });
 
-test.skipIf(!shared.databaseUrl)("an invitation expires", async () => {
+test("an invitation expires", async () => {
   const invitation = await invite();
-  await withSql(
-    shared.databaseUrl ?? "",
-    (sql) => sql`update loopwatch.invitations set expires_at = now() - interval '1 s' where id = ${invitation.id}`,
-  );
+  server.setClock(Date.parse(invitation.expiresAt));
   expect((await accept(invitation)).body.code).toBe("bad_link");
 });
 
@@ -72,14 +71,13 @@ test("a removed person is out, and their decisions keep their name", async () =>
   expect((await reviewer.caller.get("me")).status).toBe(401);
   expect((await reviewer.browser.get("me")).status).toBe(401);
   expect((await signIn(url, reviewer)).cookie).toBe("");
-  expect(await auditOf(url, id)).toEqual(["The reviewer approved “Push?”."]);
+  expect(await auditOf(url, id)).toEqual([expect.stringMatching(/^The reviewer approved “Push\?” in the run /)]);
   expect((await owner.delete(`people/${reviewer.id}`)).status).toBe(404);
 });
 
 test("one owner always remains, even when two remove each other at once", async () => {
-  const server = await startOwnServer();
-  onTestFinished(server.dispose);
-  const first = apiOf(server.url).owner;
+  const server = await serverForTest();
+  const first = server.api.owner;
   const { id } = (await first.get("me")).body;
   expect((await first.delete(`people/${id}`)).body.code).toBe("last_owner");
   expect((await first.call("PATCH", `people/${id}`, { role: "reviewer" })).body.code).toBe("last_owner");

@@ -1,8 +1,11 @@
 import { describe, expect, test } from "vitest";
-import { apiOf, uniqueKey } from "../support/api";
+import { uniqueKey } from "../support/api";
+import { serverForFile } from "../support/in-process/server";
 import { until } from "../support/process";
 import { OWNER } from "../support/server";
-import { api, startOwnServer } from "../support/shared";
+
+const server = await serverForFile();
+const { api } = server;
 
 const push = { tool: "Bash", input: { command: "git push origin main" } };
 const store = {
@@ -43,7 +46,7 @@ test("a decision is recorded, then delivered, then resumed", async () => {
   expect((await api.run(run)).state).toBe("working");
 
   // Neither a heartbeat nor an event that was spooled before the answer shows that the agent went on.
-  await api.send(run, { type: "heartbeat" }, { type: "message", text: "old", at: Date.now() - 60_000 });
+  await api.send(run, { type: "heartbeat" }, { type: "message", text: "old", at: server.now() - 60_000 });
   await api.send(run, { type: "receipt", of: asked.id });
   expect(await api.request(asked.id)).toMatchObject({
     deliveredAt: expect.any(String),
@@ -107,12 +110,15 @@ describe("every way of closing releases the waiter", () => {
   test("an expiry, which is neither a rejection nor an approval", async () => {
     const run = uniqueKey();
     const { id } = await api.ask(run, { expiresInSeconds: 1 });
-    expect((await api.agent.get(`requests/${id}?wait=55`)).body).toMatchObject({ status: "expired", decision: null });
+    const { answer } = await waiter(id);
+    await server.sweepFor(1000);
+    expect((await answer).body).toMatchObject({ status: "expired", decision: null });
     expect(await decide(id, { outcome: "approved" })).toMatchObject({
       status: 409,
       body: { request: { status: "expired" } },
     });
-    await until(async () => (await api.run(run)).state === "working");
+    await server.sweep();
+    expect((await api.run(run)).state).toBe("working");
   });
 
   test("a withdrawal, which may be repeated", async () => {
@@ -233,38 +239,23 @@ test("a request with no title is refused by name", async () => {
 
 test("a new request reopens a finished run, even one whose clock runs ahead, and an older finish leaves it", async () => {
   const run = uniqueKey();
-  await api.send(run, { type: "run.finished", outcome: "succeeded", at: Date.now() + 120_000 });
+  await api.send(run, { type: "run.finished", outcome: "succeeded", at: server.now() + 120_000 });
   const { id } = await api.ask(run);
-  await api.send(run, { type: "run.finished", outcome: "failed", at: Date.now() - 120_000 });
+  await api.send(run, { type: "run.finished", outcome: "failed", at: server.now() - 120_000 });
   expect(await api.run(run)).toMatchObject({ state: "waiting", outcome: null });
   expect((await api.request(id)).status).toBe("pending");
 });
 
-test("a request and its decision outlive a killed server", async () => {
-  const server = await startOwnServer();
-  try {
-    const own = apiOf(server.url);
-    const { id } = await own.ask("run", { key: "k" });
-    await server.restart();
-    expect(await own.ask("run", { key: "k" })).toMatchObject({ id, status: "pending" });
-    await own.decide(id, { outcome: "rejected", note: "No" });
-    await server.restart();
-    expect((await own.agent.get(`requests/${id}?wait=5`)).body.decision.note).toBe("No");
-    expect((await own.run("run")).state).toBe("working");
-  } finally {
-    await server.dispose();
-  }
-});
-
 test("a finish that a slow clock dates before the answered request still ends the run", async () => {
   const run = uniqueKey();
-  const at = Date.now() - 30_000;
+  const at = server.now() - 30_000;
   await api.send(run, { type: "run.started", at });
   for (const title of ["Push?", "Merge?"]) await api.decide((await api.ask(run, { title })).id);
   await api.send(run, { type: "run.finished", outcome: "succeeded", at: at + 1000 });
   expect(await api.run(run)).toMatchObject({ state: "finished", outcome: "succeeded" });
   await api.decide((await api.ask(run)).id);
-  await until(async () => (await api.run(run)).state === "working");
+  await server.sweep();
+  expect((await api.run(run)).state).toBe("working");
 });
 
 test("a finish withdraws requests and cancels directives even if its batch starts the run again", async () => {

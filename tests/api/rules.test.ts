@@ -1,16 +1,13 @@
-import { beforeAll, expect, test } from "vitest";
-import { auditOf, exportOf, verifyText } from "../support/audit";
-import { startServerAt } from "../support/clock";
+import { sql } from "drizzle-orm";
+import { expect, test } from "vitest";
+import { auditOf, exportOf } from "../support/audit";
+import { serverForFile } from "../support/in-process/server";
+import { verifyText } from "../support/in-process/verify";
 import { addPerson, addProject } from "../support/people";
-import { withSql } from "../support/postgres";
-import { shared } from "../support/shared";
+
+const server = await serverForFile();
 
 const HOUR = 3_600_000;
-let server: Awaited<ReturnType<typeof startServerAt>>;
-beforeAll(async () => {
-  server = await startServerAt(Date.now());
-  return server.dispose;
-});
 
 const bash = (command: string) => ({ action: { tool: "Bash", input: { command } } });
 const inHours = (ms: number) => Math.round(ms / HOUR);
@@ -39,18 +36,15 @@ test("a matching request comes back decided, is audited under the rule's name, a
   expect((await api.owner.get(`rules?project=${api.project}`)).body.items).toMatchObject([
     { id: rule.id, answered: 1 },
   ]);
-  expect(verifyText(await exportOf(server.url)).code).toBe(0);
+  expect((await verifyText(await exportOf(server.url))).code).toBe(0);
 });
 
-test.runIf(shared.databaseUrl)("only what no rule answers is news", async () => {
+test("only what no rule answers is news", async () => {
   const api = await aProject();
   await api.save("make");
   const [ruled, open] = [await api.ask("run", bash("make")), await api.ask("run", bash("ls"))];
-  const news = await withSql(
-    server.databaseUrl,
-    (sql) => sql`select subject from loopwatch.outbox where run_id = ${ruled.runId}`,
-  );
-  expect([...news]).toEqual([{ subject: open.id }]);
+  const news = await server.query(sql`select subject from loopwatch.outbox where run_id = ${ruled.runId}`);
+  expect(news).toEqual([{ subject: open.id }]);
 });
 
 test("a chain, a secret, a title, a question and another project all go to a person", async () => {
@@ -170,4 +164,116 @@ test("only a reviewer makes a rule, and a bad one is refused with its cause", as
       detail: expect.stringContaining(detail),
     });
   }
+});
+
+test("a save with another end, name or note replaces the rule, and revoking that leaves none", async () => {
+  const api = await aProject();
+  const inAnHour = () => ({ expiresAt: new Date(server.now() + HOUR).toISOString() });
+  const first = await api.save("npm test", inAnHour());
+  server.pass(2000);
+  let last = first;
+  for (const fields of [inAnHour(), {}, { name: "Tests" }, { name: "Tests", note: "Fine." }]) {
+    const saved = await api.owner.post("rules", api.rule("npm test", fields));
+    expect(saved.status).toBe(201);
+    expect((await api.owner.get(`rules?project=${api.project}&status=active`)).body.items).toMatchObject([
+      { id: saved.body.id, ...fields },
+    ]);
+    expect(await auditOf(server.url, last.id)).toHaveLength(2);
+    last = await api.save("npm test", fields);
+    expect(last.id).toBe(saved.body.id);
+  }
+  await api.owner.delete(`rules/${last.id}`);
+  expect(await api.outcome("run", "npm test")).toBe("person");
+});
+
+test("a rule that is saved in another spelling is one rule, and revoking it also ends a twin that was stored", async () => {
+  const api = await aProject();
+  const [one, wider] = [await api.save("npm test"), await api.save("npm test -s")];
+  const respelt = { match: { kind: "command", command: "npm  'test'" } };
+  expect(await api.owner.post("rules", api.rule("", respelt))).toMatchObject({ status: 200, body: { id: one.id } });
+  await server.query(sql`
+    insert into loopwatch.rules (id, project_id, name, outcome, match, created_by, created_at, expires_at)
+    select gen_random_uuid(), project_id, 'Twin', outcome, '{"kind": "command", "command": "npm test"}', created_by, created_at,
+      created_at + interval '1 day'
+    from loopwatch.rules where id = ${one.id}`);
+  await api.owner.delete(`rules/${one.id}`);
+  expect(await api.outcome("run", "npm test")).toBe("person");
+  expect((await api.owner.get(`rules?project=${api.project}&status=active`)).body.items).toMatchObject([
+    { id: wider.id },
+  ]);
+
+  await api.save("npm test");
+  await api.owner.delete(`rules/${one.id}`);
+  expect(await api.outcome("again", "npm test")).toBe("approved");
+});
+
+test("saving answers the waiting requests that were offered, and no others", async () => {
+  const [api, other] = [await aProject(), await aProject()];
+  const ask = (run: string, command = "make") => api.ask(run, bash(command));
+  const [first, second, taken, unlike] = [await ask("a"), await ask("b"), await ask("c"), await ask("d", "make all")];
+  const foreign = await other.ask("a", bash("make"));
+  const { waiting } = (await api.owner.post("rules/preview", api.rule("make", { request: first.id }))).body;
+  expect(waiting.map(({ id }) => id).sort()).toEqual([second.id, taken.id].sort());
+  const late = await ask("e");
+  await api.decide(taken.id, { outcome: "rejected" });
+  const saved = await api.save("make", { request: first.id, requests: [second.id, taken.id, unlike.id, foreign.id] });
+  expect(saved.answeredRequests.sort()).toEqual([first.id, second.id].sort());
+  expect((await api.request(second.id)).decision).toMatchObject({ outcome: "approved", by: { kind: "rule" } });
+  expect((await api.request(taken.id)).decision.outcome).toBe("rejected");
+  for (const left of [await api.request(late.id), await api.request(unlike.id), await other.request(foreign.id)])
+    expect(left.status).toBe("pending");
+});
+
+test("a line is approved by several rules together, all named, for as long as each of them holds", async () => {
+  const api = await aProject();
+  await api.send("run", { type: "run.started", folder: "/repo" });
+  await api.send("other", { type: "run.started", folder: "/repo" });
+  const expiresAt = new Date(server.now() + HOUR).toISOString();
+  const rules = [await api.save("make", { run: "run", note: "Go." }), await api.save("tail", { expiresAt }, true)];
+  const line = "cd /repo/src && make 2>&1 | tail -20";
+  const asked = await api.ask("run", bash(line));
+  const names = rules.map(({ name }) => name);
+  expect(asked.decision).toMatchObject({ outcome: "approved", note: "Go.", by: { name: names.join(" + "), names } });
+  expect(await auditOf(server.url, asked.id)).toEqual([expect.stringContaining(names.join(" + "))]);
+  const [entry] = (await api.owner.get(`audit?subject=${asked.id}`)).body.items;
+  expect(entry.detail.rules).toMatchObject([
+    { id: rules[0].id, runId: asked.runId },
+    { id: rules[1].id, expiresAt },
+  ]);
+  expect((await api.owner.get(`rules?project=${api.project}`)).body.items).toMatchObject([
+    { answered: 1 },
+    { answered: 1 },
+  ]);
+
+  const relative = async (place: object) => (await api.ask("run", { ...bash("cd src && make"), ...place })).status;
+  expect([await relative({}), await relative({ cwd: "/repo", uncertainCd: true })]).toEqual(["pending", "pending"]);
+  expect(await relative({ cwd: "/repo" })).toBe("decided");
+  expect(await api.outcome("other", line)).toBe("person");
+  server.pass(HOUR);
+  expect(await api.outcome("run", line)).toBe("person");
+});
+
+test("the missing parts of a line are previewed and saved together, or not at all, and Insights names them", async () => {
+  const api = await aProject();
+  await api.send("run", { type: "run.started", folder: "/repo" });
+  await api.save("make");
+  const card = await api.ask("run", bash("cd /repo && make && ls | wc"));
+  server.pass(HOUR);
+  const waiting = await api.ask("run", bash("ls; make"));
+  await api.ask("run", bash("ls && rm x"));
+  const withAlso = (command: string) => api.rule("ls", { also: [{ kind: "command", command }], request: card.id });
+  const preview = async (body: object) => (await api.owner.post("rules/preview", body)).body;
+  expect(await preview(api.rule("ls", { request: card.id }))).toMatchObject({ answered: 1, answersRequest: false });
+  expect(await preview(withAlso("wc"))).toMatchObject({
+    answered: 2,
+    answersRequest: true,
+    waiting: [{ id: waiting.id }],
+  });
+
+  expect((await api.owner.post("rules", withAlso("wc > x"))).body).toMatchObject({ errors: [{ field: "also.0" }] });
+  expect((await api.owner.get(`rules?project=${api.project}`)).body.items).toHaveLength(1);
+  const saved = (await api.owner.post("rules", { ...withAlso("wc"), requests: [waiting.id] })).body;
+  expect(saved).toMatchObject({ also: [{ name: "Allow wc" }], answeredRequests: [card.id, waiting.id] });
+  const { causes } = (await api.owner.get(`insights?project=${api.project}`)).body;
+  expect(causes[0]).toMatchObject({ rule: "Allow make + Allow ls + Allow wc" });
 });

@@ -1,10 +1,13 @@
+import { sql } from "drizzle-orm";
 import { describe, expect, test } from "vitest";
 import { uniqueKey } from "../support/api";
-import { until } from "../support/process";
-import { api } from "../support/shared";
+import { serverForFile } from "../support/in-process/server";
+
+const server = await serverForFile();
+const { api } = server;
 
 const MINUTE = 60_000;
-const start = Date.now() - 600 * MINUTE;
+const start = server.now() - 600 * MINUTE;
 const minute = (n: number) => start + n * MINUTE;
 const failing = {
   type: "tool.finished",
@@ -172,8 +175,8 @@ describe("silence", () => {
     await api.send(imported, { ...started, source: "import" });
     await api.send(traced, { ...started, source: "otlp" });
     await api.send(dead, started);
-    await until(async () => (await api.run(dead)).state === "stuck");
-    await until(async () => (await api.run(traced)).state === "idle");
+    await server.sweepFor(2000);
+    expect([(await api.run(dead)).state, (await api.run(traced)).state]).toEqual(["stuck", "idle"]);
     expect(await openFindings(dead)).toMatchObject([{ reason: "silent", raisedBy: null }]);
     for (const key of [waiting, idle, imported, traced]) expect((await api.run(key)).findings).toEqual([]);
     expect((await api.run(imported)).state).toBe("idle");
@@ -187,7 +190,8 @@ describe("silence", () => {
     await api.send(child, { type: "run.started", parent });
     await api.send(grandchild, { type: "run.started", parent: child });
     await api.send(parent, { type: "run.started", quietSeconds: 2 });
-    await until(async () => (await api.run(parent)).state === "stuck");
+    await server.sweepFor(3000);
+    expect((await api.run(parent)).state).toBe("stuck");
     await api.ask(grandchild);
     await api.send(grandchild, { type: "heartbeat" });
     expect((await api.run(parent)).state).toBe("working");
@@ -257,4 +261,29 @@ test("runs are listed in pages, filtered by state", async () => {
   expect([...first.items, ...second.items].map(({ key }) => key).sort()).toEqual(keys.slice(1).sort());
   expect(second.next).toBeNull();
   expect((await api.owner.get("runs?state=busy")).body.detail).toContain("working");
+});
+
+test("the checks of descendants count for a run, however they arrive, and survive a rebuild", async () => {
+  const [parent, child, grandchild] = [1, 2, 3].map(() => uniqueKey());
+  const ran = (at: number, output: string) => ({
+    ...{ type: "tool.finished", tool: "Bash", input: { command: "mise run test | tail" } },
+    ...{ output, ok: true, at: minute(at) },
+  });
+  const statusOf = async (key: string) => (await api.run(key)).progress.status;
+  await api.send(parent, { type: "run.started", at: minute(0) });
+  await api.send(child, ran(2, "1 failed, 8 passed in 0.1s"));
+  expect(await statusOf(parent)).toBe("none");
+  await api.send(child, { type: "run.started", parent, at: minute(1) });
+  expect(await statusOf(parent)).toBe("failing");
+  await api.send(grandchild, { type: "run.started", parent: child, at: minute(3) }, ran(4, "9 passed in 0.1s"));
+  expect(await api.run(parent)).toMatchObject({ verified: false, findings: [], progress: { status: "passing" } });
+
+  // As release 0.1.0 left them: no word of the child's checks in the parent's log.
+  const ids = await Promise.all([parent, child, grandchild].map(async (key) => (await api.run(key)).id));
+  await server.query(sql`delete from loopwatch.run_log where run_id in ${ids} and type = 'descendant.checked'`);
+  await server.query(sql`update loopwatch.runs set fold_version = 0, summary_version = 0 where id in ${ids}`);
+  await api.send(parent, { type: "heartbeat" });
+  expect(await statusOf(parent)).toBe("none");
+  for (const key of [child, grandchild]) await api.send(key, { type: "heartbeat" });
+  expect(await statusOf(parent)).toBe("passing");
 });

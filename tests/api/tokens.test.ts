@@ -1,11 +1,14 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { sql } from "drizzle-orm";
+import { beforeEach, describe, expect, test, vi } from "vitest";
 import { callerFor, uniqueKey } from "../support/api";
 import { auditOf } from "../support/audit";
+import { onPostgres, serverForFile } from "../support/in-process/server";
 import { addPerson, addProject, openStream } from "../support/people";
-import { withSql } from "../support/postgres";
 import { until } from "../support/process";
-import { OWNER, startServer } from "../support/server";
-import { api, shared } from "../support/shared";
+import { OWNER } from "../support/server";
+
+const server = await serverForFile();
+const { api } = server;
 
 const { url, owner } = api;
 const listed = async (id: string) =>
@@ -37,28 +40,33 @@ test("anyone but an owner sees and revokes only their own tokens", async () => {
   expect((await reviewer.caller.get("me")).status).toBe(401);
 });
 
-test.skipIf(!shared.databaseUrl)("the database holds no token, link or password", async () => {
+test("the database holds no token, link or password", async () => {
   const person = await addPerson(url, "viewer");
   const invitation = (await owner.post("invitations", { email: `${uniqueKey()}@example.com`, role: "viewer" })).body;
-  const [row] = await withSql(
-    shared.databaseUrl ?? "",
-    (sql) => sql`select concat(
+  const [row] = await server.query(sql`select concat(
       (select json_agg(t) from loopwatch.tokens t), (select json_agg(p) from loopwatch.people p),
-      (select json_agg(i) from loopwatch.invitations i), (select json_agg(d) from loopwatch.audit_details d)) as stored`,
-  );
+      (select json_agg(i) from loopwatch.invitations i), (select json_agg(d) from loopwatch.audit_details d)) as stored`);
   expect(row?.stored).toContain(person.tokenId);
   for (const secret of [person.token, person.password, invitation.url.split("/").at(-1)])
     expect(row?.stored).not.toContain(secret);
 });
 
-// On Postgres the waits are held by a second process that hears no NOTIFY, so only the shared poll can end them.
-describe("what is open", () => {
-  let holder = url;
-  beforeAll(async () => {
-    if (!shared.databaseUrl) return;
-    const server = await startServer({ databaseUrl: shared.databaseUrl, env: { LOOPWATCH_PG_NOTIFY: "0" } });
-    holder = server.url;
-    return server.dispose;
+// On Postgres the waits are held by a second server that hears no NOTIFY, so only the shared poll can end them.
+describe("what is open", async () => {
+  const deaf = { databaseUrl: server.databaseUrl, env: { LOOPWATCH_PG_NOTIFY: "0" } };
+  const holder = onPostgres ? (await serverForFile(deaf)).url : url;
+
+  // These waits never run out, so that running out cannot pass for being ended.
+  beforeEach(() => {
+    const realSetTimeout = setTimeout;
+    const timers = vi
+      .spyOn(globalThis, "setTimeout")
+      .mockImplementation((callback, ms, ...rest) => realSetTimeout(ms === 55_000 ? () => {} : callback, ms, ...rest));
+    return () => {
+      const delays = timers.mock.calls.map(([, ms]) => ms);
+      timers.mockRestore();
+      expect(delays).toContain(55_000);
+    };
   });
 
   async function waitingAgent() {
@@ -70,10 +78,7 @@ describe("what is open", () => {
     return { ...project, id, statuses: async () => (await Promise.all(waits)).map(({ status }) => status) };
   }
 
-  // Half of the wait's length, so that running out cannot pass for being ended.
-  const beforeTheWaitIsOver = { timeout: 27_000 };
-
-  test("ends when its token is revoked, and other tokens' waits go on", beforeTheWaitIsOver, async () => {
+  test("ends when its token is revoked, and other tokens' waits go on", async () => {
     const [revoked, kept] = [await waitingAgent(), await waitingAgent()];
     await owner.delete(`tokens/${revoked.tokenId}`);
     expect(await revoked.statuses()).toEqual([401, 401]);
@@ -82,20 +87,20 @@ describe("what is open", () => {
     expect(await kept.statuses()).toEqual([200, 200]);
   });
 
-  test("never gets a decision that was made after the revocation", beforeTheWaitIsOver, async () => {
+  test("never gets a decision that was made after the revocation", async () => {
     const waiting = await waitingAgent();
     await owner.delete(`tokens/${waiting.tokenId}`);
     await waiting.decide(waiting.id);
     expect(await waiting.statuses()).toEqual([401, 401]);
   });
 
-  test("ends when its project is deleted", beforeTheWaitIsOver, async () => {
+  test("ends when its project is deleted", async () => {
     const waiting = await waitingAgent();
     await owner.delete(`projects/${waiting.project}`);
     expect(await waiting.statuses()).toEqual([401, 401]);
   });
 
-  test("ends when its person is removed, by token and by cookie", beforeTheWaitIsOver, async () => {
+  test("ends when its person is removed, by token and by cookie", async () => {
     const { id, token, cookie } = await addPerson(url, "viewer");
     const wait = callerFor(holder, token).get(`directives?run=${uniqueKey()}&wait=55`);
     const streams = [

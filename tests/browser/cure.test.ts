@@ -49,7 +49,7 @@ test("Insights names the costly approval, and its rule answers the next one with
   );
   const chained = page.getByRole("listitem").filter({ hasText: "setup.sh" });
   await see(chained).toContainText("3 h");
-  await see(chained.getByRole("link", { name: "Draft a rule" })).toHaveCount(0);
+  const draftForLine = await chained.getByRole("link", { name: "Draft a rule" }).getAttribute("href");
   await fitsAPhone();
 
   await page.getByRole("link", { name: "Draft a rule" }).first().click();
@@ -71,5 +71,13 @@ test("Insights names the costly approval, and its rule answers the next one with
   await page.getByRole("button", { name: "Revoke rule" }).click();
   await see(page.getByText("Every approval waits for a person")).toBeVisible();
   expect((await api.ask("later", bash("npm install"))).status).toBe("pending");
+
+  await page.goto(String(draftForLine));
+  await see(page.getByLabel("Command 2")).toHaveValue("./setup.sh");
+  await see(page.getByRole("button", { name: "Save and approve 2 requests" })).toBeEnabled();
+  await fitsAPhone();
+  await page.getByRole("button", { name: "Save and approve 2 requests" }).click();
+  await see(page.getByText("Saved 2 rules")).toBeVisible();
+  expect((await api.ask("later", bash("./setup.sh 2>&1 && npm install"))).status).toBe("decided");
   expect(errors).toEqual([]);
 });

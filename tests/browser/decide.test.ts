@@ -10,8 +10,8 @@ afterEach(() => Promise.all(browser.contexts().map((context) => context.close())
 afterAll(() => browser.close());
 
 const phone = () => openSignedIn(browser, shared.url);
-const askToRun = (command: string, more = {}) =>
-  api.ask(uniqueKey(), { title: uniqueKey("Run"), action: { tool: "Bash", input: { command } }, ...more });
+const askToRun = (command: string, more = {}, through = api) =>
+  through.ask(uniqueKey(), { title: uniqueKey("Run"), action: { tool: "Bash", input: { command } }, ...more });
 
 test("a double tap makes one decision, and a second device is told who won", async () => {
   const { id, run } = await askToRun("git push");
@@ -31,8 +31,6 @@ test("a double tap makes one decision, and a second device is told who won", asy
 test("a note outlasts a failed send and a reload, and goes out with an edited command", async () => {
   const { id } = await askToRun("git push origin main", { editable: true });
   const { page } = await phone();
-  // No refresh must be under way when the network goes, or the browser loads the page anew.
-  await page.route("**/api/health", (route) => route.abort());
   await page.goto(`/requests/${id}`);
   await see(page.getByRole("button", { name: "Approve" })).toBeEnabled();
   await page.getByLabel("Note for the agent").fill("Use a branch");
@@ -40,9 +38,9 @@ test("a note outlasts a failed send and a reload, and goes out with an edited co
   await page.getByRole("button", { name: "Approve" }).tap();
   await see(page.getByText("Loopwatch did not answer")).toBeVisible();
   await see(page.getByText(/^Offline/)).toBeVisible();
-  await see(page.getByText("Recorded")).toHaveCount(0);
+  await see(page.getByText("Yours may not have been recorded")).toBeVisible();
+  await see(page.getByText(/Recorded/)).toHaveCount(0);
   await page.context().setOffline(false);
-  await page.unrouteAll();
   await page.reload();
   await page.getByRole("button", { name: "Edit" }).tap();
   await page.getByLabel("command").fill("git push origin fix");
@@ -55,11 +53,14 @@ test("a note outlasts a failed send and a reload, and goes out with an edited co
 });
 
 test("Now approves only what it shows whole, and a destructive action in two steps", async () => {
-  const [long, destructive] = [await askToRun("echo hello\n".repeat(30)), await askToRun("rm -rf build")];
-  const elsewhere = await askToRun("", { action: { tool: "production_ssh", input: { command: "ls" } } });
-  const linked = await askToRun("", { action: undefined, context: "Pay [the invoice](https://example.com/other)" });
+  // In a project of its own, since another file's request would move the card and so hold its buttons.
+  const own = await addProject(shared.url);
+  const ask = (command: string, more = {}) => askToRun(command, more, own);
+  const [long, destructive] = [await ask("echo hello\n".repeat(30)), await ask("rm -rf build")];
+  const elsewhere = await ask("", { action: { tool: "production_ssh", input: { command: "ls" } } });
+  const linked = await ask("", { action: undefined, context: "Pay [the invoice](https://example.com/other)" });
   const { page } = await phone();
-  await page.goto("/");
+  await page.goto(`/?project=${own.project}`);
   await see(page.getByRole("article", { name: elsewhere.title })).toContainText("production_ssh");
   await see(page.getByRole("article", { name: linked.title }).getByRole("link", { name: "Review" })).toBeVisible();
   await see(page.getByRole("article", { name: long.title }).getByRole("link", { name: "Review" })).toBeVisible();
@@ -67,7 +68,7 @@ test("Now approves only what it shows whole, and a destructive action in two ste
   const card = page.getByRole("article", { name: destructive.title });
   await see(card).toContainText("Looks destructive: it deletes files");
   await card.getByRole("button", { name: "Approve…" }).tap();
-  expect((await api.request(destructive.id)).status).toBe("pending");
+  expect((await own.request(destructive.id)).status).toBe("pending");
   await page.getByRole("button", { name: "Yes, approve" }).tap();
   await see(card).toContainText("Recorded");
 });
@@ -76,7 +77,7 @@ test("Now approves only what it shows whole, and a destructive action in two ste
 test.each(["above", "below"])("buttons that a card leaving %s has moved cannot be pressed at once", async (where) => {
   const own = await addProject(shared.url);
   const ask = (title: string) =>
-    own.ask(title, { title, action: { tool: "Bash", input: { command: "ls\n".repeat(8) } } });
+    own.ask(title, { title, action: { tool: "Bash", input: { command: `ls ${title}\n`.repeat(8) } } });
   const [above, middle, below] = [await ask("One"), await ask("Two"), await ask("Three")];
   const leaving = where === "above" ? above : below;
   const { page } = await phone();
@@ -87,10 +88,19 @@ test.each(["above", "below"])("buttons that a card leaving %s has moved cannot b
   await approve.evaluate((button) => {
     const note = () => button.matches(":disabled") && button.setAttribute("data-was-held", "");
     new MutationObserver(note).observe(button.closest("fieldset") as Node, { attributes: true });
+    // Made after the guard's own observer, and so called after it, but before anything is painted.
+    const cards = () => document.querySelectorAll("[role=article]").length;
+    const leaving = new MutationObserver(() => {
+      if (cards() === 3) return;
+      button.setAttribute("data-live-when-moved", `${!button.matches(":disabled")}`);
+      leaving.disconnect();
+    });
+    leaving.observe(document.body, { childList: true, subtree: true });
   });
   await api.owner.delete(`runs/${leaving.runId}`);
   await see(page.getByRole("article", { name: leaving.title })).toHaveCount(0);
   await see(approve).toHaveAttribute("data-was-held");
+  await see(approve).toHaveAttribute("data-live-when-moved", "false");
   await see(approve).toBeEnabled();
 });
 
@@ -105,9 +115,9 @@ test("whatever an agent sends is shown as text", async () => {
   await api.send(run, { type: "tool.finished", tool: "Bash", input: { command: "z".repeat(300) }, output, ok: false });
   const { page, errors } = await phone();
   await page.setViewportSize({ width: 320, height: 640 });
-  for (const path of ["/", `/runs/${runId}`, `/requests/${id}`]) {
+  for (const path of ["/", `/runs/${runId}`, `/runs/${runId}?tab=activity`, `/requests/${id}`]) {
     await page.goto(path);
-    await see(page.locator('main :is(img, b, script, [href^="javascript"])')).toHaveCount(0);
+    await see(page.locator('main :is(img:not([src^="/api/"]), b, script, [href^="javascript"])')).toHaveCount(0);
     expect(await page.locator("main").textContent()).not.toContain("[31m");
     expect(await sidewaysScroll(page), path).toBe(0);
   }
@@ -121,15 +131,19 @@ test("a stuck run shows its evidence, takes a steer, and can be called not stuck
   const step = { type: "tool.finished", tool: "Bash", input: { command: "make" }, output: "Error: no rule", ok: false };
   const { runs } = await api.send(key, ...Array(70).fill(step));
   const { page } = await phone();
-  await page.goto(`/runs/${runs[0].id}`);
+  const openSummary = () => page.getByRole("link", { name: "Summary" }).tap();
+  await page.goto(`/runs/${runs[0].id}?show=all#timeline`);
   await see(page.getByText("× 60, failing")).toBeVisible();
   await page.getByRole("link", { name: "Older" }).tap();
   await see(page.getByText("× 10, failing")).toBeVisible();
+  await openSummary();
   await page
     .getByRole("link", { name: /See the evidence/ })
     .first()
     .tap();
-  await see(page.getByRole("heading", { name: "Timeline: the finding's evidence" })).toBeVisible();
+  await see(page.getByRole("heading", { name: "The finding's evidence" })).toBeVisible();
+  await openSummary();
+  await see(page.getByRole("button", { name: "Not stuck" }).first()).toBeVisible();
   await page.getByRole("button", { name: "Steer" }).tap();
   await see(page.getByLabel("Message for the agent")).not.toBeEmpty();
   await page.getByRole("button", { name: "Send" }).tap();
@@ -138,5 +152,8 @@ test("a stuck run shows its evidence, takes a steer, and can be called not stuck
   await api.send(key, { type: "receipt", of: directive.id, applied: false });
   await see(page.getByText("Steer declined")).toBeVisible();
   await page.getByRole("button", { name: "Not stuck" }).first().tap();
-  await see(page.getByText("Dismissed", { exact: true }).first()).toBeVisible();
+  await see(page.locator("header")).not.toContainText("Stuck");
+  await page.getByRole("link", { name: "Activity" }).tap();
+  await page.getByText("Earlier findings").tap();
+  await see(page.getByText("Dismissed as not stuck").first()).toBeVisible();
 });

@@ -32,6 +32,22 @@ test("filters go into the address, outlast a reload, and carry over to the CSV a
       .trim()
       .split("\r\n"),
   ).toHaveLength(2);
+
+  // As an installed iOS app, whose first share comes too long after the tap.
+  await page.evaluate(() => {
+    let tries = 0;
+    async function share({ files = [] }: ShareData) {
+      if (tries++ === 0) throw new DOMException("No tap", "NotAllowedError");
+      document.body.dataset.shared = `${files[0]?.name} ${await files[0]?.text()}`;
+    }
+    Object.defineProperty(Object.assign(navigator, { share, standalone: true }), "userAgent", { value: "iPhone" });
+  });
+  let downloads = 0;
+  page.on("download", () => downloads++);
+  await page.getByRole("link", { name: "CSV" }).tap();
+  await page.getByRole("button", { name: "Save or share" }).tap();
+  await see(page.locator("body")).toHaveAttribute("data-shared", /^loopwatch-runs\.csv .*Fix the login redirect/s);
+  expect(downloads).toBe(0);
   await page.getByRole("link", { name: "Decisions" }).tap();
   await see(page.locator("[data-item]")).toHaveText([/Approved by .*git push origin/]);
   await page.goto("/history?from=never");
@@ -45,19 +61,27 @@ test("a reviewer audits a run, marks its pass as wrong and sets a limit; the own
   const id = await sendShippedRun(elsewhere, key);
   const { page } = await openSignedIn(browser, shared.url);
   await page.goto(`/runs/${id}`);
-  await see(page.getByText("0fedcba is not the last verified commit")).toHaveCount(2);
-  await see(page.getByText("The limit of $5.00 cannot hold")).toBeVisible();
-  await see(page.getByText("1 compaction")).toBeVisible();
+  const openTab = (name: string) => page.getByRole("navigation", { name: "Run" }).getByRole("link", { name }).tap();
+  await see(page.getByText("0fedcba is not the last verified commit")).toBeVisible();
+  await openTab("Activity");
+  await page.locator("summary", { hasText: "Decisions" }).tap();
+  await see(page.getByText("0fedcba is not the last verified commit")).toBeVisible();
   await page.locator("summary", { hasText: "Schön" }).first().tap();
   await see(page.getByText("Verified: 20 tests pass")).toBeVisible();
 
-  await page.getByText("Round 4 passed").tap();
+  await page.goto("about:blank");
+  await page.goto(`/runs/${id}#progress`);
+  await see(page.locator("#progress").getByText("Verified", { exact: true })).toBeVisible();
   await page.getByRole("button", { name: "Mark as wrong" }).tap();
   await page.getByLabel("Why is it wrong?").fill("Another branch");
   await page.getByRole("button", { name: "Mark it as wrong" }).tap();
   await see(page.getByText("Round 4 passed, marked as wrong")).toBeVisible();
   await see(page.locator("#progress").getByText("Verified", { exact: true })).toHaveCount(0);
 
+  await openTab("Summary");
+  await page.locator("summary", { hasText: "Details" }).tap();
+  await see(page.getByText("The limit of $5.00 cannot hold")).toBeVisible();
+  await see(page.getByText("1 compaction")).toBeVisible();
   await page.getByRole("button", { name: "Change limits" }).tap();
   await page.getByLabel("Tokens").fill("2000000");
   await page.getByRole("button", { name: "Save the limits" }).tap();
@@ -102,10 +126,10 @@ test("the graph comes from the server, and a stuck grandchild shows once", async
   await see(nodes.filter({ hasText: "ship" })).toContainText("Not run");
   await see(page.locator("#graph")).toContainText("Went to implement 1 time, to ship never");
   await page.goto(`/runs/${family}`);
-  await see(page.locator("[data-item]")).toHaveText([
-    /Read the schema.*Verified/,
+  await see(page.locator("[data-item]:not([href*=tab])")).toHaveText([
     /Port the/,
     /Build the driver.*Stuck/,
+    /Read the schema.*Verified/,
   ]);
   await page.close();
 });
@@ -124,13 +148,13 @@ test("a branch that works beside two bouncing nodes is not shown as stuck", asyn
 test("a viewer gets no controls, and these screens fit and pass axe", async () => {
   const { page, errors } = await openSignedIn(browser, shared.url, PHONE, await addPerson(shared.url, "viewer"));
   await page.setViewportSize({ width: 320, height: 3000 });
-  for (const path of [shipped, graph, family]
+  for (const path of [shipped, `${shipped}?tab=checks`, `${shipped}?tab=activity`, graph, family]
     .map((id) => `/runs/${id}`)
     .concat("/history/decisions?outcome=approved")) {
     await page.goto(path);
     await see(page.getByText("Live", { exact: true })).toBeVisible();
     await see(page.locator("button:disabled")).toHaveCount(0);
-    await see(page.locator("button", { hasText: /Mark as|limits|Mute|Delete|Steer/ })).toHaveCount(0);
+    await see(page.locator("button", { hasText: /Mark as|limits|Mute|Delete|Steer|Accept/ })).toHaveCount(0);
     expect.soft(await sidewaysScroll(page), path).toBe(0);
     expect.soft(await axeViolations(page), path).toEqual([]);
   }

@@ -56,17 +56,17 @@ test("push is turned on, shown by the real service worker, renewed on opening, a
   await devtools.send("ServiceWorker.enable");
   const worker = await until(() => page.context().serviceWorkers()[0], "the service worker");
   const shown = "registration.getNotifications()";
-  for (const [data, title] of [
-    ["not JSON", "Loopwatch"],
-    [JSON.stringify(await first.json(1)), "Approval: Push to main?"],
-  ] as const) {
-    await devtools.send("ServiceWorker.deliverPushMessage", {
-      origin: server.url,
-      registrationId: await registered,
-      data,
-    });
-    await until(() => worker.evaluate(`${shown}.then((all) => all.some((one) => one.title === "${title}"))`), title);
-  }
+  // Chromium forgets a notification if it is asked for the list while showing it, so the push may need repeating.
+  const push = (data: string, title: string) =>
+    until(async () => {
+      const message = { origin: server.url, registrationId: await registered, data };
+      await devtools.send("ServiceWorker.deliverPushMessage", message);
+      await page.waitForTimeout(500);
+      return worker.evaluate(`${shown}.then((all) => all.some((one) => one.title === "${title}"))`);
+    }, title);
+  const pushRequest = async () => push(JSON.stringify(await first.json(1)), "Approval: Push to main?");
+  await push("not JSON", "Loopwatch");
+  await pushRequest();
   const ofRequests = () => worker.evaluate(`${shown}.then((all) => all.flatMap((one) => one.data.requests ?? []))`);
   expect(await ofRequests()).toEqual([request.id]);
   await worker.evaluate(`${shown}.then((all) =>
@@ -74,11 +74,10 @@ test("push is turned on, shown by the real service worker, renewed on opening, a
   await page.waitForURL(request.url);
 
   // Shown again, and this time left alone.
-  const again = { origin: server.url, registrationId: await registered, data: JSON.stringify(await first.json(1)) };
-  await devtools.send("ServiceWorker.deliverPushMessage", again);
-  await expect.poll(ofRequests, { timeout: 30_000 }).toEqual([request.id]);
+  await pushRequest();
+  await see.poll(ofRequests).toEqual([request.id]);
   await api.decide(request.id);
-  await expect.poll(ofRequests, { timeout: 30_000 }).toEqual([]);
+  await see.poll(ofRequests).toEqual([]);
 
   await page.evaluate(() => localStorage.removeItem("held"));
   await page.goto("/history");
@@ -111,6 +110,8 @@ test("an owner whose iPhone cannot have push adds a webhook, tests it and sets q
     timezoneId: "Asia/Tokyo",
   };
   const { page, errors } = await openSignedIn(browser, server.url, iPhone);
+  // A tab of Safari has none.
+  await page.addInitScript("delete window.PushManager");
   await page.goto(PAGE);
   await see(page.getByText("Add to Home Screen")).toBeVisible();
   await press(page, "Add a destination");

@@ -69,7 +69,7 @@ test("an owner invites a reviewer, revokes their token, removes them, and finds 
 
   await owner.goto("/history/audit");
   await see(owner.getByText(`removed ${name}, a reviewer.`)).toBeVisible();
-  await owner.getByText(`${name} approved “Push?”.`).click();
+  await owner.getByText(`${name} approved “Push?” in the run`).click();
   await see(owner.getByText(`git push origin ${name}`)).toBeVisible();
   await expectUsable(owner);
   await press(owner, "Export");

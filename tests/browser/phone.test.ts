@@ -65,14 +65,17 @@ async function pairPhone(url: string) {
   return { laptop, phone };
 }
 
-/** The screen reads its state every 15 s anyway, so 10 s show that the change itself got through. */
 async function decideOn(page: Page) {
+  // The screen also reads its state on a timer. Without that, only the stream can bring the request.
+  await page.addInitScript(() => {
+    window.setInterval = () => 0;
+  });
   await page.goto("/");
   await see(page.getByText("Live", { exact: true })).toBeVisible();
   const title = uniqueKey("From the phone");
   const { id } = await api.ask(uniqueKey(), { title });
   const card = page.getByRole("article", { name: title });
-  await see(card).toBeVisible({ timeout: 10_000 });
+  await see(card).toBeVisible();
   await card.getByRole("button", { name: "Approve" }).tap();
   expect((await api.agent.get(`requests/${id}?wait=30`)).body.decision.outcome).toBe("approved");
 }
@@ -119,7 +122,9 @@ test("over plain HTTP on a LAN, a phone pairs by QR code and by code, decides, a
 test.runIf(hasNginx())(
   "behind nginx with TLS and default buffering, a phone pairs, hears of a request and decides",
   async () => {
-    const documented = /location \/ \{([^}]+)\}/.exec(fs.readFileSync(path.join(ROOT, "docs/phone.md"), "utf8"))[1];
+    const documented = /location \/ \{([^}]+)\}/.exec(
+      fs.readFileSync(path.join(ROOT, "docs/reference/server.md"), "utf8"),
+    )[1];
     const nginx = await startNginx({ tls: true, location: documented.replace("http://127.0.0.1:4848", shared.url) });
     onTestFinished(nginx.dispose);
     const { phone } = await pairPhone(`https://box.test:${nginx.port}`);

@@ -32,13 +32,28 @@ await api.agent.post("host", { name: LONG });
 await api.owner.post("projects", { name: "project-".repeat(7).concat("x") });
 await api.send("long", { type: "run.started", title: LONG, goal: LONG, host: LONG, repo: LONG, branch: LONG });
 const long = await api.ask("long", { title: LONG, action: { tool: "Bash", input: { command: LONG } }, commit: LONG });
+const nodes = ["plan", "write", "test"];
+const graph = await api.send(
+  "graph",
+  { type: "run.started", graph: { nodes } },
+  ...nodes.map((node) => ({ type: "node.started", node })),
+);
 const invitation = await api.owner.post("invitations", { email: "new@example.com", role: "viewer" });
 const pairing = await browserFor(server.url, (await signIn(server.url)).cookie).post("devices/pairings");
 
 /** Pages are found in app/. One with a parameter needs its examples here, and fails without. */
 const EXAMPLES: Record<string, string[]> = {
   "/requests/[id]": [demo.paths.request, demo.paths.question, long.url],
-  "/runs/[id]": [demo.paths.run, demo.paths.finished, demo.paths.graph, `/runs/${long.runId}`],
+  "/runs/[id]": [
+    demo.paths.run,
+    `${demo.paths.run}?tab=checks`,
+    `${demo.paths.run}?tab=activity`,
+    demo.paths.finished,
+    demo.paths.review,
+    demo.paths.changes,
+    `/runs/${graph.runs[0].id}`,
+    `/runs/${long.runId}`,
+  ],
   "/invite/[link]": [invitation.body.url],
   "/pair/[link]": [pairing.body.url],
   "/setup/[link]": ["/setup/used-up"],

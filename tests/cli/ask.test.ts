@@ -122,3 +122,10 @@ test.each([
   const result = await workspace(server).cli(args, { env });
   expect(result).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining(cause) });
 });
+
+test("approvers are passed on, and it is said when none of them may decide", async () => {
+  const flags = ["--approver", "A@example.com", "--approvers", "b@example.com, c@example.com", "--no-wait", "--json"];
+  const { stdout, stderr } = await workspace(server).cli(["ask", "Go?", ...flags]);
+  expect(JSON.parse(stdout).approvers).toEqual(["a@example.com", "b@example.com", "c@example.com"]);
+  expect(stderr).toContain("Nobody can decide this request");
+});

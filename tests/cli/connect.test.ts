@@ -1,9 +1,13 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { uniqueKey } from "../support/api";
+import { until } from "../support/process";
 import { AGENT_TOKEN } from "../support/server";
 import { shared as server } from "../support/shared";
-import { home } from "./support/harness";
+import { bash, HOOK, home } from "./support/harness";
+import { startProxy } from "./support/proxy";
+import { reviewer } from "./support/reviewer";
 
 const CLAUDE = ".claude/settings.json";
 const GEMINI = ".gemini/settings.json";
@@ -133,6 +137,83 @@ test("a token that the server refuses connects nothing", async () => {
   const { code, stderr } = await user.cli(["connect", "codex", "--url", server.url, "--token", "not-a-token"]);
   expect([code, stderr]).toEqual([2, expect.stringContaining("401")]);
   expect([user.read(".codex/hooks.json"), user.read("config/loopwatch/config.json")]).toEqual(["", ""]);
+});
+
+test("a saved token that the server refuses connects nothing either, and the message says what to do", async () => {
+  const user = home();
+  user.put("config/loopwatch/config.json", JSON.stringify({ url: server.url, token: "of-a-deleted-project" }));
+  const { code, stderr } = await user.cli(["connect", "codex"]);
+  expect([code, stderr]).toEqual([2, expect.stringMatching(/401.*`loopwatch connect codex --token TOKEN`/s)]);
+  expect(user.read(".codex/hooks.json")).toBe("");
+});
+
+test("a server that is out of reach is only a warning", async () => {
+  const user = home(await startProxy(server, { intercept: () => ({ status: 502 }) }));
+  expect(await user.cli(["connect", "codex"])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("Cannot reach"),
+  });
+});
+
+test("two repositories report to their own projects, wherever their agents go", async () => {
+  const user = home();
+  const person = reviewer(server);
+  const [shop, blog] = [uniqueKey("shop"), uniqueKey("blog")];
+  const inside = (folder: string, args: string[], options = {}) =>
+    user.start(args, { ...options, cwd: user.path(folder) }).done;
+  for (const project of [shop, blog]) {
+    user.put(`${project}/src/main.ts`, "");
+    execFileSync("git", ["init", "--quiet", user.path(project)]);
+    await person.call("projects", { name: project });
+    const { token } = await person.call(`projects/${project}/tokens`, { name: "agent" });
+    await inside(`${project}/src`, ["connect", "claude-code", "--here", "--url", server.url, "--token", token]);
+  }
+  async function hook(run: string, folder: string, fields: object) {
+    const input = JSON.stringify({ session_id: run, cwd: user.path(folder), ...fields });
+    await user.startNode([HOOK, "claude-code"], { input, env: { LOOPWATCH_HOOK_WAIT_MS: "30000" } }).done;
+  }
+  for (const project of [shop, blog])
+    await hook(project, project, { hook_event_name: "UserPromptSubmit", prompt: "Go" });
+  await hook(blog, shop, { hook_event_name: "PostToolUse", ...bash("ls", "1") });
+  await inside(shop, ["idle", "no_work"], { env: { CLAUDE_CODE_SESSION_ID: blog } });
+  const runsOf = async (key: string) => (await person.call(`runs?key=${key}`)).items;
+  expect(await runsOf(shop)).toMatchObject([{ project: shop }]);
+  expect(await runsOf(blog)).toMatchObject([{ project: blog, toolCalls: 1, state: "idle" }]);
+
+  await inside(shop, ["away", "on"]);
+  expect((await inside(`${blog}/src`, ["doctor"])).stdout).toMatch(new RegExp(`the project ${blog}\\. .* is away`));
+  await inside(blog, ["disconnect", "claude-code", "--here"]);
+  expect(Object.keys(JSON.parse(user.read("config/loopwatch/repositories.json")))).toEqual([
+    fs.realpathSync(user.path(shop)),
+  ]);
+});
+
+test.each([[[]], [["--here"]]])("a revoked token's events go only to their own project (%j)", async (flags) => {
+  const [user, person, project, run] = [home(), reviewer(server), uniqueKey("shop"), uniqueKey()];
+  await person.call("projects", { name: project });
+  const newToken = async () => (await person.call(`projects/${project}/tokens`, { name: "agent" })).token;
+  const proxy = await startProxy(server);
+  const connect = (token: string) => user.cli(["connect", "codex", ...flags, "--url", proxy.url, "--token", token]);
+  const old = await newToken();
+  await connect(old);
+  proxy.faults.intercept = ({ authorization }) => (authorization?.endsWith(old) ? { status: 401 } : undefined);
+  await user.cli(["idle", "no_work", "--run", run]);
+  const saved = ["config", "repositories"].map((name) => `config/loopwatch/${name}.json`);
+  const before = saved.map((name) => user.read(name) || "{}");
+
+  expect((await connect(AGENT_TOKEN)).stderr).toMatch(/another project's.*loopwatch emit/);
+  for (const [index, name] of saved.entries()) user.put(name, before[index]);
+  expect((await connect(await newToken())).stdout).toContain("are being sent with this one");
+  await until(() => user.spooled().length === 0);
+  expect((await person.call(`runs?key=${run}`)).items).toMatchObject([{ project, state: "idle" }]);
+});
+
+test("a token from the environment is saved with --here, and otherwise said not to be", async () => {
+  const user = home(server);
+  expect((await user.cli(["connect", "claude-code"])).stderr).toContain("LOOPWATCH_TOKEN was not saved");
+  expect((await user.cli(["connect", "claude-code", "--here"])).stdout).toContain("It reports to the project default");
+  const saved = Object.values(JSON.parse(user.read("config/loopwatch/repositories.json")));
+  expect(saved).toEqual([{ url: server.url, token: AGENT_TOKEN }]);
 });
 
 test("Gemini CLI's gate stays through a later connect, until --no-gate", async () => {

@@ -1,6 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
+import { BEHIND_PROXY, startForwardProxy } from "../support/forward-proxy";
 import { shared as server } from "../support/shared";
-import { conversation, home } from "./support/harness";
+import { conversation, HOOK, home } from "./support/harness";
 import { startProxy } from "./support/proxy";
 import { reviewer } from "./support/reviewer";
 
@@ -36,12 +38,64 @@ test("it names a token that the server refuses", async () => {
 test("it names a server out of reach and the spool behind it, and empties that once it can", async () => {
   const proxy = await startProxy(server, { intercept: () => ({ status: 502 }) });
   const agent = conversation("claude-code", proxy);
+  // One of its events says that there is no repository to take snapshots of.
   await agent.hook("UserPromptSubmit", { prompt: "Fix the login" });
   expect(await agent.cli(["doctor"])).toMatchObject({
     code: 1,
-    stdout: expect.stringMatching(/Cannot reach .*\n.*spool is piling up: 3 events/),
+    stdout: expect.stringMatching(/Cannot reach .*\n.*spool is piling up: 4 events/),
   });
   proxy.faults.intercept = undefined;
-  expect(await agent.cli(["doctor"])).toMatchObject({ code: 0, stdout: expect.stringContaining("Sent 3 events") });
-  expect((await reviewer(server).run(agent.run)).title).toBe("Fix the login");
+  expect(await agent.cli(["doctor"])).toMatchObject({ code: 0, stdout: expect.stringContaining("Sent 4 events") });
+  const blindSpots = expect.arrayContaining([expect.stringMatching(/repository/)]);
+  expect(await reviewer(server).run(agent.run)).toMatchObject({ title: "Fix the login", blindSpots });
 });
+
+test.each([
+  ["a container sandbox", { GEMINI_SANDBOX: "docker" }, /in a container/],
+  ["an untrusted folder", { GEMINI_CLI_TRUST_WORKSPACE: "false" }, /does not trust/],
+])("it and `connect` refuse Gemini CLI's gate with %s", async (_name, env, cause) => {
+  const user = home(server);
+  const gate = ["connect", "gemini", "--gate"];
+  expect(await user.cli(gate, { env })).toMatchObject({ code: 2, stderr: expect.stringMatching(cause) });
+  expect((await user.cli(gate)).stdout).toContain("Created");
+  expect(await user.cli(["doctor"], { env })).toMatchObject({ code: 1, stdout: expect.stringMatching(cause) });
+});
+
+test("hooks as 0.1.0 wrote them still pass, and `connect` replaces them", async () => {
+  const user = home(server);
+  await user.cli(["connect", "claude-code"]);
+  const current = JSON.parse(user.read(CLAUDE));
+  const { Elicitation: _1, ElicitationResult: _2, Notification: _3, ...hooks } = structuredClone(current.hooks);
+  hooks.StopFailure[0].hooks.length = 1;
+  const released = (key, value) =>
+    key === "command" ? `${process.execPath} ${HOOK}${value.slice(value.lastIndexOf(" claude-code"))}` : value;
+  user.put(CLAUDE, JSON.stringify({ hooks }, released));
+  expect(await user.cli(["doctor"])).toMatchObject({ code: 0, stdout: expect.stringContaining("updates them") });
+  await user.cli(["connect", "claude-code"]);
+  expect(JSON.parse(user.read(CLAUDE))).toEqual(current);
+});
+
+test("once the hook's Node is gone it uses the PATH's, and with none only the gate denies", async () => {
+  const user = home(server);
+  await user.cli(["connect", "gemini", "--gate"]);
+  const file = ".gemini/settings.json";
+  user.put(file, user.read(file).replace(/\/[^\s"']+\/node(?= )/g, "/removed/node"));
+  expect(await user.cli(["doctor"])).toMatchObject({ code: 0, stdout: expect.stringContaining("updates them") });
+  const { BeforeTool, BeforeAgent } = JSON.parse(user.read(file)).hooks;
+  const exitCode = ([{ hooks }]) => spawnSync("/bin/sh", ["-c", `PATH=/removed; ${hooks[0].command}`]).status;
+  expect([BeforeTool, BeforeAgent].map(exitCode)).toEqual([2, 1]);
+});
+
+test.each(["https", "http"])(
+  "the CLI and the hook reach an %s server through a proxy, and name one that refuses",
+  async (scheme) => {
+    const proxy = await startForwardProxy(server.url);
+    const user = home({ url: `${scheme}://${BEHIND_PROXY}` });
+    await user.cli(["connect", "claude-code"], { env: proxy.env });
+    expect((await user.cli(["doctor"], { env: proxy.env })).stdout).toContain("its hook reaches the server");
+    const env = { [`${scheme}_proxy`]: proxy.url.replace("me:", "you:") };
+    expect((await user.cli(["doctor"], { env })).stdout).toMatch(
+      /Cannot reach .*the proxy at 127.0.0.1:\d+ answered HTTP 407/,
+    );
+  },
+);

@@ -164,3 +164,35 @@ describe("Keep going", () => {
     expect((await told).reason).toContain("Use ninja.");
   });
 });
+
+test.each([
+  ["claude-code", expect.stringMatching(/^\//)],
+  ["codex", undefined],
+])(
+  "a request from %s says where its command starts if that is known, and doubts a `cd` to nowhere",
+  async (name, cwd) => {
+    const agent = conversation(name, server);
+    const { told, card } = await asking(agent, "cd /no/such/folder && make", "1");
+    expect([card.cwd, card.uncertainCd]).toEqual([cwd, true]);
+    await agent.hook("PostToolUse", bash("cd /no/such/folder && make", "1"));
+    await told;
+  },
+);
+
+test("an unattended agent that a schedule will wake is neither stuck nor done, and only a typed prompt lifts a stop", async () => {
+  const agent = conversation("claude-code", server, { env: { LOOPWATCH_UNATTENDED: "1" } });
+  const prompt = "Check the deploy. ".repeat(100);
+  await agent.hook("UserPromptSubmit", { prompt: "Watch it" });
+  const session_crons = [{ prompt: `${prompt.slice(0, 1000)}… [+800 chars]`, next_fire_at: 4e12 + 0.25 }];
+  expect(await agent.hook("Stop", { session_crons })).toBeNull();
+  const idle = { background: true, until: new Date(4e12).toISOString() };
+  expect(await person.run(agent.run)).toMatchObject({ state: "idle", idle, findings: [] });
+
+  await person.direct(agent.run, "stop");
+  await agent.hook("PostToolUse", { tool_name: "CronCreate", tool_input: { prompt: "Later" } });
+  for (const tick of [{ prompt }, { prompt: "Later" }, { prompt: "Other", source: "loop_wakeup" }])
+    expect(await agent.hook("UserPromptSubmit", tick)).toMatchObject({ continue: false });
+  expect(await person.run(agent.run)).toMatchObject({ state: "finished", outcome: "cancelled" });
+  expect(await agent.hook("UserPromptSubmit", { prompt, source: "user" })).toBeNull();
+  await person.runIn(agent.run, "working");
+});

@@ -1,9 +1,9 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { until } from "../support/process";
+import { removeFolder, until } from "../support/process";
 import { shared as server } from "../support/shared";
 import { bash, conversation } from "./support/harness";
 import { startProxy } from "./support/proxy";
@@ -13,25 +13,25 @@ const person = reviewer(server);
 type Agent = ReturnType<typeof conversation>;
 const gated = { ...bash("make"), tool_name: "run_shell_command" };
 
-const removeState = (agent: Agent) => rmSync(agent.path("state"), { recursive: true, force: true });
+const removeState = (agent: Agent) => removeFolder(agent.path("state"));
 
 function blockState(agent: Agent) {
   removeState(agent);
   agent.put("state", "a file where the folder should be");
 }
 
-function emptyNotes(agent: Agent, kind: string) {
+function emptyFiles(agent: Agent, kind: string) {
   const names = readdirSync(agent.path("state"), { recursive: true, encoding: "utf8" });
-  const notes = names.filter((name) => basename(name).startsWith(`${kind}.`));
-  expect(notes).not.toEqual([]);
-  for (const name of notes) writeFileSync(join(agent.path("state"), name), "");
+  const files = names.filter((name) => basename(name).startsWith(`${kind}.`));
+  expect(files).not.toEqual([]);
+  for (const name of files) writeFileSync(join(agent.path("state"), name), "");
 }
 
 describe.each([
   ["cannot be written", blockState],
   ["were deleted", removeState],
-  ["are corrupt", (agent: Agent) => emptyNotes(agent, "control")],
-])("when the hook's notes %s", (_name, damage) => {
+  ["are corrupt", (agent: Agent) => emptyFiles(agent, "control")],
+])("when the hook's files %s", (_name, damage) => {
   async function told(kind: string) {
     const asked: string[] = [];
     const proxy = await startProxy(server, { intercept: ({ path }) => void asked.push(path) });
@@ -64,7 +64,28 @@ describe.each([
   });
 });
 
-test("Keep going sends nobody back when it cannot note that it did", async () => {
+test("a stop arrives though every reply to the hook's events is lost", async () => {
+  const proxy = await startProxy(server, { dropReply: ({ path }) => path.endsWith("/events") });
+  const agent = conversation("claude-code", proxy);
+  await agent.hook("UserPromptSubmit", { prompt: "Build it" });
+  await person.direct(agent.run, "stop");
+  expect(await agent.hook("PreToolUse", bash("make", "1"))).toMatchObject({
+    hookSpecificOutput: { permissionDecision: "deny" },
+  });
+});
+
+test.each(["Stop", "SessionEnd"])("what %s could not send arrives with no later hook", async (event) => {
+  const proxy = await startProxy(server);
+  const agent = conversation("claude-code", proxy);
+  await agent.hook("UserPromptSubmit", { prompt: "Build it" });
+  proxy.faults.intercept = () => ({ status: 503 });
+  await agent.hook(event);
+  proxy.faults.intercept = undefined;
+  await until(() => agent.spooled().length === 0);
+  expect((await person.run(agent.run)).state).toBe(event === "Stop" ? "idle" : "finished");
+});
+
+test("Keep going sends nobody back when it cannot record that it did", async () => {
   const set = (keepGoing: boolean) => person.owner.call("PATCH", "projects/default/settings", { keepGoing });
   await set(true);
   onTestFinished(async () => void (await set(false)));

@@ -1,5 +1,7 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { tempFolder } from "../support/process";
 import { shared as server } from "../support/shared";
 import { bash, conversation } from "./support/harness";
 import { startProxy } from "./support/proxy";
@@ -25,7 +27,18 @@ test("rows of one message count once, at the final value, however the reads fall
     cacheReadTokens: 80,
     cacheWriteTokens: 20,
     costUsd: 0.25,
+    estimatedCostUsd: null,
   });
+});
+
+test("a resumed conversation's earlier calls keep their dates, and its last total stands for them all", async () => {
+  const agent = conversation("claude-code", server);
+  const timestamp = "2026-01-02T03:04:05.000Z";
+  const exit = (totalCostUSD: number) => ({ type: "cost-state", totalCostUSD });
+  agent.record({ ...said("a", 1), timestamp }, exit(0.1), said("b", 1), exit(0.25));
+  await agent.hook("PreToolUse", bash("ls", "1"));
+  expect((await eventsOf(agent.run, "usage")).map(({ usedAt }) => usedAt)).toEqual([timestamp, undefined, undefined]);
+  expect((await person.run(agent.run)).cost).toMatchObject({ usd: 0.25, partial: false });
 });
 
 test("a fork does not count the tokens of the conversation that it copied", async () => {
@@ -153,4 +166,35 @@ test("it reports though it can write nothing to disk", async () => {
   agent.put("state", "a file where the folder should be");
   await agent.hook("UserPromptSubmit", { prompt: "Fix the login" });
   expect((await person.run(agent.run)).title).toBe("Fix the login");
+});
+
+test("a command in the background gets its result from the notification, and counts once", async () => {
+  const agent = conversation("claude-code", server);
+  const file = join(tempFolder("tasks"), "b7.output");
+  writeFileSync(file, "2 failed");
+  const call = bash("npm test", "1");
+  agent.record({ type: "assistant", message: { id: "m1", content: [{ type: "tool_use", id: "1" }] } });
+  await agent.hook("PreToolUse", call);
+  await agent.hook("PostToolUse", { ...call, tool_response: { stdout: "", backgroundTaskId: "b7" } });
+  expect(await eventsOf(agent.run, "tool.finished")).toMatchObject([{ kind: "run", batch: "m1", status: "running" }]);
+  const prompt = `<task-notification><task-id>b7</task-id><output-file>${file}</output-file><status>failed</status><summary>It failed with exit code 1</summary></task-notification>`;
+  await agent.hook("UserPromptSubmit", { prompt });
+  const last = (await eventsOf(agent.run, "tool.finished")).at(-1);
+  expect(last).toMatchObject({
+    call: "1",
+    input: { command: "npm test" },
+    batch: "m1",
+    exitCode: 1,
+    output: "2 failed",
+  });
+  expect([last.status, (await person.run(agent.run)).toolCalls]).toEqual([undefined, 1]);
+  expect(await eventsOf(agent.run, "message")).toEqual([]);
+});
+
+test("a side question does not count the tokens of the conversation that it repeats", async () => {
+  const agent = conversation("claude-code", server);
+  const aside = (row) => ({ ...row, isSidechain: true, agentId: "aside_question-1" });
+  agent.record(...[said("old", 500), { type: "user", message: { content: "Why?" } }, said("new", 20)].map(aside));
+  await agent.hook("PreToolUse", bash("ls", "1"));
+  expect((await person.run(agent.run)).usage.outputTokens).toBe(20);
 });

@@ -1,9 +1,17 @@
 import { mkdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { agent, chat, newTraceId, tokens, tool, tracesOf } from "@/lib/harnesses/otlp/examples";
-import { claudeReply, claudeRow, EXAMPLES, TASK, time } from "@/lib/harnesses/transcripts/examples";
+import { atifRecords } from "@/lib/harnesses/atif/fixtures";
+import { claudeCodeRecords, claudeReply, claudeRow } from "@/lib/harnesses/claude-code/fixtures";
+import { codexRecords } from "@/lib/harnesses/codex/fixtures";
+import { geminiRecords } from "@/lib/harnesses/gemini/fixtures";
+import { loadExamples } from "@/lib/harnesses/load-examples";
+import { loopwatchRecords } from "@/lib/harnesses/loopwatch/fixtures";
+import { openHandsSdkRecords } from "@/lib/harnesses/openhands/fixtures";
+import { TASK, time } from "@/lib/harnesses/shared/transcripts/example";
+import { agent, chat, newTraceId, tokens, tool, tracesOf } from "@/lib/otlp/examples";
+import { plural } from "@/lib/text/format";
 import { apiOf, uniqueKey } from "../support/api";
 import { freePort, removeFolder, tempFolder } from "../support/process";
 import { api, shared as server } from "../support/shared";
@@ -30,19 +38,24 @@ async function importing(args, { to = server, env = {} } = {}) {
 }
 
 test("every format gives the same run, whatever the file is called, and a second import adds nothing", async () => {
-  const files = Object.entries(EXAMPLES).map(([name, example]) => [`${name}.txt`, lines(example(uniqueKey()))]);
+  const examples = await loadExamples();
+  const files = examples.map(({ name, records }) => [`${name}.txt`, lines(records(uniqueKey()))]);
   const folder = folderOf(Object.fromEntries(files));
   const first = await importing([folder]);
   expect(first).toMatchObject({ code: 0, runs: { length: files.length } });
-  expect(first.stderr).toContain("atif.txt and 1 more file: no times are given");
-  for (const { key, id, url, format } of first.runs) {
+  const undated = examples.flatMap(({ name, undated }) => (undated ? name : [])).sort();
+  expect(first.stderr).toContain(
+    `${undated[0]}.txt and ${plural(undated.length - 1, "more file")}: no times are given`,
+  );
+  for (const { key, id, url, format, paths } of first.runs) {
+    const example = examples.find(({ name }) => `${name}.txt` === basename(paths[0]));
     const run = await api.run(key);
     expect(run, format).toMatchObject({ id, url, title: TASK, lastHeardAt: null, verified: false, ...COUNTS });
-    expect(run.outcome, format).toBe({ "SWE-agent": "gave_up", "mini-swe-agent": "unknown" }[format] ?? null);
+    expect(run.outcome, format).toBe(example.outcome ?? null);
     expect(run.state).toBe(run.outcome ? "finished" : "idle");
     const step = (await api.events(key)).find(({ type }) => type === "tool.finished");
     expect(JSON.stringify(step.input), format).toContain("npm test");
-    if (format !== "ATIF" && format !== "SWE-agent") expect(run.startedAt, format).toBe(time(0));
+    if (!example.undated) expect(run.startedAt, format).toBe(time(0));
     if (!["ATIF", "SWE-agent", "OTLP JSON"].includes(format)) expect(step.exitCode, format).toBe(1);
   }
   const second = await importing([folder]);
@@ -52,7 +65,7 @@ test("every format gives the same run, whatever the file is called, and a second
 
 test("a torn last line loses only that line, and the grown file completes the message's tokens", async () => {
   const key = uniqueKey();
-  const rows = EXAMPLES.claudeCode(key);
+  const rows = claudeCodeRecords(key);
   const torn = await importing([folderOf({ "a.jsonl": lines(rows.slice(0, 4)).slice(0, -30) })]);
   expect(torn).toMatchObject({ code: 0, stderr: expect.stringContaining("line 4 starts a value that is cut off") });
   expect(await api.run(key)).toMatchObject({ toolCalls: 0, usage: { inputTokens: 100, outputTokens: 1 } });
@@ -61,7 +74,7 @@ test("a torn last line loses only that line, and the grown file completes the me
 });
 
 test("a file without times keeps its first dates when a later, longer copy is imported", async () => {
-  const [whole] = EXAMPLES.atif(uniqueKey());
+  const [whole] = atifRecords(uniqueKey());
   const folder = folderOf({ "a.json": JSON.stringify({ ...whole, steps: whole.steps.slice(0, 2) }) });
   utimesSync(join(folder, "a.json"), new Date(time(0)), new Date(time(0)));
   await importing([folder]);
@@ -71,9 +84,9 @@ test("a file without times keeps its first dates when a later, longer copy is im
 
 test("a subagent becomes a child run with its own counts", async () => {
   const key = uniqueKey();
-  const child = EXAMPLES.claudeCode(key).map((row) => ({ ...row, isSidechain: true, agentId: "a1" }));
+  const child = claudeCodeRecords(key).map((row) => ({ ...row, isSidechain: true, agentId: "a1" }));
   const files = {
-    [`${key}.jsonl`]: lines(EXAMPLES.claudeCode(key)),
+    [`${key}.jsonl`]: lines(claudeCodeRecords(key)),
     [`${key}/subagents/agent-a1.jsonl`]: lines(child),
   };
   const { runs } = await importing([folderOf(files)]);
@@ -107,7 +120,7 @@ test("a run that was reported live gains only its missing tokens, and stays as i
     { type: "tool.finished", tool: "Bash", at: time(1) },
     { type: "run.finished", outcome: "succeeded", at: time(2) },
   );
-  const { stderr } = await importing([folderOf({ "a.jsonl": lines(EXAMPLES.claudeCode(key)) })]);
+  const { stderr } = await importing([folderOf({ "a.jsonl": lines(claudeCodeRecords(key)) })]);
   expect(stderr).toContain("1 run had been reported live");
   expect(await api.run(key)).toMatchObject({ ...COUNTS, state: "finished", outcome: "succeeded" });
   expect((await api.events(key)).filter(({ source, type }) => source && type !== "usage")).toEqual([]);
@@ -116,7 +129,7 @@ test("a run that was reported live gains only its missing tokens, and stays as i
 test("a live run that reported only a verdict gains its tool calls", async () => {
   const key = uniqueKey();
   await api.send(key, { type: "verdict", ok: true, at: time(9) });
-  await importing([folderOf({ "a.jsonl": lines(EXAMPLES.claudeCode(key)) })]);
+  await importing([folderOf({ "a.jsonl": lines(claudeCodeRecords(key)) })]);
   expect(await api.run(key)).toMatchObject({ ...COUNTS, verified: true });
 });
 
@@ -141,7 +154,7 @@ test("an export gives the same run in another project, and nothing new in its ow
   const key = uniqueKey();
   await api.send(
     key,
-    ...EXAMPLES.loopwatch(key).filter(({ type }) => !type.startsWith("x_")),
+    ...loopwatchRecords(key).filter(({ type }) => !type.startsWith("x_")),
     { type: "usage", source: "otlp", call: "c", costUsd: 1, at: time(6) },
     { type: "usage", source: "otlp", call: "c", costUsd: 2, at: time(7) },
     { type: "verdict", ok: false, failures: [{ name: "tests" }], at: time(8) },
@@ -163,7 +176,7 @@ test("an export gives the same run in another project, and nothing new in its ow
 
 test("an OpenHands conversation's folder is one run, with the tokens of its state file", async () => {
   const key = uniqueKey();
-  const events = EXAMPLES.openHandsSdk(key);
+  const events = openHandsSdkRecords(key);
   const files = events.flatMap((event, n) =>
     event.key ? [] : [[`${key}/events/event-${n + 8}-a.json`, JSON.stringify(event)]],
   );
@@ -182,7 +195,7 @@ test("a BOM, CRLF, UTF-16, blank lines, indenting and gzip change nothing", asyn
     (text) => utf16(text).swap16(),
     (text) => gzipSync(text),
   ];
-  const texts = () => [lines(EXAMPLES.codex(uniqueKey())), JSON.stringify(EXAMPLES.atif(uniqueKey())[0], null, 2)];
+  const texts = () => [lines(codexRecords(uniqueKey())), JSON.stringify(atifRecords(uniqueKey())[0], null, 2)];
   const files = forms.flatMap((form) => texts().map(form));
   const { code, runs } = await importing([folderOf({ ...files })]);
   expect({ code, runs: runs.length }).toEqual({ code: 0, runs: files.length });
@@ -192,10 +205,10 @@ test("a BOM, CRLF, UTF-16, blank lines, indenting and gzip change nothing", asyn
 test("a file that cannot be read is named with its cause, and the rest go on", async () => {
   const key = uniqueKey();
   const folder = folderOf({
-    "all/cut.json": JSON.stringify(EXAMPLES.atif(uniqueKey())[0], null, 2).slice(0, 200),
+    "all/cut.json": JSON.stringify(atifRecords(uniqueKey())[0], null, 2).slice(0, 200),
     "all/settings.json": '{"theme": "dark"}',
     "all/README.md": "# Runs",
-    "all/z.jsonl": lines(EXAMPLES.gemini(key)),
+    "all/z.jsonl": lines(geminiRecords(key)),
     "notes.txt": "Not a run",
   });
   symlinkSync(join(folder, "all"), join(folder, "all", "again"));
@@ -211,10 +224,10 @@ test("a file that cannot be read is named with its cause, and the rest go on", a
 test("--local takes the last month of each CLI's history, and --dry-run sends nothing", async () => {
   const keys = [uniqueKey(), uniqueKey(), uniqueKey()];
   const HOME = folderOf({
-    ".claude/projects/shop/a.jsonl": lines(EXAMPLES.claudeCode(keys[0])),
-    ".claude/projects/shop/old.jsonl": lines(EXAMPLES.claudeCode(uniqueKey())),
-    "moved/sessions/2025/03/01/rollout-a.jsonl": lines(EXAMPLES.codex(keys[1])),
-    ".gemini/tmp/shop/chats/session-a.jsonl": lines(EXAMPLES.gemini(keys[2])),
+    ".claude/projects/shop/a.jsonl": lines(claudeCodeRecords(keys[0])),
+    ".claude/projects/shop/old.jsonl": lines(claudeCodeRecords(uniqueKey())),
+    "moved/sessions/2025/03/01/rollout-a.jsonl": lines(codexRecords(keys[1])),
+    ".gemini/tmp/shop/chats/session-a.jsonl": lines(geminiRecords(keys[2])),
   });
   utimesSync(join(HOME, ".claude/projects/shop/old.jsonl"), new Date(time(0)), new Date(time(0)));
   const env = { HOME, CODEX_HOME: join(HOME, "moved") };
@@ -232,14 +245,14 @@ test("a busy server, a lost reply and a proxy's small body limit lose and double
     intercept: ({ body }) => (++calls === 2 ? { status: 503 } : body.length > 900 ? { status: 413 } : undefined),
     dropReply: ({ method }) => method === "POST" && ++stored === 2,
   });
-  const { code } = await importing([folderOf({ "a.jsonl": lines(EXAMPLES.claudeCode(key)) })], { to: proxy });
+  const { code } = await importing([folderOf({ "a.jsonl": lines(claudeCodeRecords(key)) })], { to: proxy });
   expect(code).toBe(0);
   expect(stored).toBeGreaterThan(2);
   expect(await api.run(key)).toMatchObject(COUNTS);
 });
 
 test("a wrong token, a server that is down and a missing path exit with 2 and say why", async () => {
-  const folder = folderOf({ "a.jsonl": lines(EXAMPLES.codex(uniqueKey())) });
+  const folder = folderOf({ "a.jsonl": lines(codexRecords(uniqueKey())) });
   const results = await Promise.all([
     importing([folder], { to: { url: server.url, token: "not-a-token-of-this-server-at-all" } }),
     importing([folder], { to: { url: `http://127.0.0.1:${await freePort()}` } }),

@@ -3,6 +3,7 @@ import { uniqueKey } from "../support/api";
 import { until } from "../support/process";
 import { shared as server } from "../support/shared";
 import { ENDLESS_AGENT, stateOf } from "./support/processes";
+import { startProxy } from "./support/proxy";
 import { reviewer } from "./support/reviewer";
 import { workspace } from "./support/workspace";
 
@@ -64,6 +65,22 @@ test("it asks again after more attempts, and giving up exits 1", async () => {
   await person.decide((await person.asked(run)).id, answer("Give up"));
   expect((await loop.done).code).toBe(1);
   expect(await person.run(run)).toMatchObject({ outcome: "gave_up", verified: false, iteration: 2 });
+});
+
+test("a limit of 3 iterations holds the fourth attempt, though the server is slow, and lets a third pass", async () => {
+  const agent = "echo $LOOPWATCH_ATTEMPT >> attempts; until [ -e limited ]; do sleep 0.05; done";
+  async function limitedLoop(check) {
+    const [run, user] = [uniqueKey(), workspace(await startProxy(server, { delayMs: 300 }))];
+    const loop = user.start(["loop", "--run", run, "--attempts", "9", "--check", check, "--", "sh", "-c", agent]);
+    await person.owner.call("PATCH", `runs/${(await person.run(run)).id}/limits`, { iterations: 3 });
+    user.write("limited", "");
+    return { run, user, loop };
+  }
+  const [failing, passing] = await Promise.all([limitedLoop("done=false"), limitedLoop("done=grep -q 3 attempts")]);
+  await person.decide((await person.asked(failing.run)).id, { outcome: "rejected" });
+  expect([(await failing.loop.done).code, failing.user.read("attempts")]).toEqual([1, "1\n2\n3\n"]);
+  expect((await passing.loop.done).code).toBe(0);
+  expect((await person.call(`requests?run=${passing.run}`)).items).toEqual([]);
 });
 
 test("an agent's attempts are not taken for a repeated call", async () => {

@@ -2,7 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
 import { CLI, end, hasEnded, isolatedEnv, removeFolder, tempFolder, until } from "../support/process";
 import { daemonPath } from "../support/programs";
-import { decodeQr } from "../support/qr";
+import { decodeTerminalQr } from "../support/qr";
 
 const ip = daemonPath("ip");
 const NETWORK = `${ip} link set lo up && ${ip} address add 192.168.7.20/24 dev lo`;
@@ -26,7 +26,5 @@ test.runIf(canIsolate)("--host 0.0.0.0 prints the address on the network, and a 
   await until(() => output.includes("/setup/") || hasEnded(child), "the server to start", 110_000);
 
   expect(output).toContain("On a phone on the same network, open http://192.168.7.20:4848\n");
-  const rows = output.split("\n").filter((row) => /[█▀▄]/.test(row));
-  const isLight = (x, y) => (y % 8 < 4 ? "█▀" : "█▄").includes(rows[y >> 3][x >> 2]);
-  expect(decodeQr(rows[0].length * 4, rows.length * 8, isLight)).toBe("http://192.168.7.20:4848");
+  expect(decodeTerminalQr(output)).toBe("http://192.168.7.20:4848");
 });

@@ -46,12 +46,20 @@ test.runIf(hasNtfy)("a real ntfy server takes the longest request with a token, 
   const action = { tool: "Bash", input: { command: `echo ${"界".repeat(9000)}` } };
   const { url } = await api.ask("界".repeat(200), { title: "推送到 main?", action });
   await allowed.logged("sent");
-  await refused.logged("queued", "403 Forbidden. Check its token");
+  await refused.logged("failed", "403 Forbidden. Check its token");
   expect(await (await fetch(`${topic}/json?poll=1`)).json()).toMatchObject({
     title: "Approval: 推送到 main?",
     message: expect.stringMatching(/^echo 界/),
     click: url,
     priority: 4,
   });
-  for (const { id } of [allowed, refused]) await api.owner.delete(`destinations/${id}`);
+  const auth = Buffer.from(`Bearer ${TOKEN}`).toString("base64url");
+  const byQuery = await addDestination(
+    shared.url,
+    `${topic}?auth=${auth}`,
+    { project: api.project },
+    { channel: "ntfy" },
+  );
+  expect((await api.owner.post(`destinations/${byQuery.id}/test`)).body.status).toBe("sent");
+  for (const { id } of [allowed, refused, byQuery]) await api.owner.delete(`destinations/${id}`);
 });

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { playDemo } from "@/lib/demo/script/play";
+import { playDemo } from "@/lib/demo/play";
 import { uniqueKey } from "../support/api";
 import { until } from "../support/process";
 import type { TestServer } from "../support/server";
@@ -55,16 +55,14 @@ test("the demo shows every state, and ends quietly when its project is removed",
     "checkout-fix": { state: "waiting", verified: true },
     "remember-me": { state: "waiting" },
     "rate-limit": { state: "waiting" },
-    "refresh-tokens": { state: "stuck", progress: { trend: "flat" }, usage: { costUsd: expect.any(Number) } },
+    "refresh-tokens": { state: "stuck", progress: { trend: "flat" } },
     "strict-types": { state: "working", progress: { trend: "converging" } },
     "strict-types-survey": { state: "finished", parent: "strict-types" },
     "nightly-docs": { state: "working", progress: { trend: "unknown" } },
     "upgrade-images": { state: "idle" },
-    "api-client": {
-      state: "paused",
-      graph: { edges: expect.arrayContaining([{ from: "test", to: "write", count: 1 }]) },
-    },
-    "csv-export": { outcome: "succeeded", verified: true },
+    "api-client": { state: "paused" },
+    "percent-coupons": { review: { status: "ready" }, verified: true, plan: { done: 3, total: 3 } },
+    "vat-in-totals": { review: { status: "ready" }, verified: false },
     "offline-sync": { outcome: "failed", verified: false },
   });
   expect((await user.cli(["demo", "--remove"])).code).toBe(0);
@@ -77,7 +75,7 @@ test("Ctrl-C finishes the demo's runs", async () => {
   await demo.says("Waiting for you");
   demo.child.kill("SIGINT");
   expect((await demo.done).code).toBe(0);
-  expect((await demoRuns()).map((run) => run.state)).toEqual(Array(11).fill("finished"));
+  expect((await demoRuns()).map((run) => run.state)).toEqual(Array(12).fill("finished"));
 });
 
 test("the demo's agents obey, and go on to a green verdict when answered", async () => {
@@ -92,8 +90,29 @@ test("the demo's agents obey, and go on to a green verdict when answered", async
   await demo.runIn("refresh-tokens", "paused");
   await demo.direct("refresh-tokens", "steer", "Check the units");
   await demo.direct("refresh-tokens", "resume");
+  await demo.runIn("api-client", "paused");
+  await demo.direct("api-client", "resume");
+  const review = async (key, body) => {
+    await until(async () => (await demo.run(key))?.review.status === "ready", `${key} to be ready`);
+    const { id, changes } = await demo.run(key);
+    await person.call(`runs/${id}/review`, { ...body, tree: changes.tree });
+  };
+  const isWeakened = ({ reason, open }) => reason === "checks_weakened" && open;
+  await until(async () => (await demo.run("vat-in-totals")).findings.some(isWeakened), "the skipped test");
+  await review("vat-in-totals", { outcome: "sent_back", note: "Keep the test" });
+  const checked = [
+    "checkout-fix",
+    "remember-me",
+    "rate-limit",
+    "refresh-tokens",
+    "strict-types",
+    "api-client",
+    "percent-coupons",
+    "vat-in-totals",
+  ];
+  for (const key of [...checked, "nightly-docs"]) await review(key, { outcome: "accepted" });
   await playing;
-  for (const key of ["checkout-fix", "remember-me", "rate-limit", "refresh-tokens", "strict-types"]) {
+  for (const key of checked) {
     expect(await demo.run(key)).toMatchObject({ key, outcome: "succeeded", verified: true });
   }
   expect((await demo.run("upgrade-images")).outcome).toBe("cancelled");

@@ -18,7 +18,7 @@ describe.runIf(available(onPath("curl") && onPath("jq"), "curl and jq", "Get the
   () => {
     function start() {
       const run = uniqueKey();
-      const project = userProject(server.url, { ...DEPLOY, "recipe.sh": docBlock("recipes.md", "curl") });
+      const project = userProject(server.url, { ...DEPLOY, "recipe.sh": docBlock("own-harness.md", "curl") });
       return { run, project, script: () => project.start(["sh", "recipe.sh"], { LOOPWATCH_RUN: run }).done };
     }
 
@@ -48,7 +48,7 @@ describe.runIf(available(onPath("curl") && onPath("jq"), "curl and jq", "Get the
 );
 
 test("a gated tool runs once with the edit, and not when rejected or replayed", async () => {
-  const source = docBlock("recipes.md", "Any framework's approval step");
+  const source = docBlock("own-harness.md", "Any framework's approval step");
   const { gated } = await import(`data:text/javascript,${encodeURIComponent(source)}`);
   const client = new Loopwatch({ url: server.url, token: AGENT_TOKEN, spool: false });
   onTestFinished(() => client.close());
@@ -70,7 +70,7 @@ describe("a CI job", () => {
     const report = `<testsuite><testcase name="adds"/><testcase name="divides">${failure}</testcase></testsuite>`;
     const project = userProject(url, {
       ...DEPLOY,
-      "job.sh": docBlock("recipes.md", "A CI job"),
+      "job.sh": docBlock("own-harness.md", "A CI job"),
       "test.sh": `#!/bin/sh\necho '${report}' > report.xml\nexit ${failure ? 1 : 0}\n`,
     });
     const id = uniqueKey("job");

@@ -14,19 +14,22 @@ const messages = (run, texts) => ({
 });
 const textsOf = async (run) => (await person.events(run)).map((event) => event.text);
 const numbers = (count) => Array.from({ length: count }, (_, n) => String(n));
+/** What a busy server has not taken when the command ends goes with the drainer. */
+const drained = (user) => until(() => user.spooled().length === 0, "the spool to empty");
 const down = () => ({ status: 502 });
 
 test("events of the same millisecond keep their order", async () => {
   const [run, user] = [uniqueKey(), workspace(server)];
   expect((await user.cli(["emit"], messages(run, numbers(300)))).code).toBe(0);
+  await drained(user);
   expect(await textsOf(run)).toEqual(numbers(300));
-  expect(user.spooled()).toEqual([]);
 });
 
 test("more events than one body may hold all arrive", async () => {
-  const run = uniqueKey();
+  const [run, user] = [uniqueKey(), workspace(server)];
   const input = '{"type": "x_tick"}\n'.repeat(10_050);
-  expect((await workspace(server).cli(["emit", "--run", run], { input })).code).toBe(0);
+  expect((await user.cli(["emit", "--run", run], { input })).code).toBe(0);
+  await drained(user);
   expect((await person.run(run)).eventCount).toBe(10_050);
 });
 

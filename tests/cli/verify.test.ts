@@ -47,9 +47,9 @@ test("failures behind a pipe that exits 0 still fail", async () => {
   expect([code, verdict.ok]).toEqual([1, false]);
 });
 
-test("a JUnit report gives its counts to the check that wrote it", async () => {
+test.each(["r.xml", "*.xml"])("the JUnit report %s gives its counts to the check that wrote it", async (report) => {
   const tests = "tests=node --test --test-reporter=junit --test-reporter-destination=r.xml";
-  const { verdict } = await verify(["--check", "first=true", "--check", tests, "--junit", "r.xml"], {
+  const { verdict } = await verify(["--check", "first=true", "--check", tests, "--junit", report], {
     "a.test.cjs": TESTS,
   });
   expect(verdict.checks.map((check) => check.failed)).toEqual([undefined, 1]);
@@ -91,4 +91,17 @@ test.each([
   [["--check", "a=true"], { LOOPWATCH_TOKEN: "not-a-token" }],
 ])("wrong usage or a refusal exits 2: %j %j", async (args, env) => {
   expect((await workspace(server).cli(["verify", ...args], { env })).code).toBe(2);
+});
+
+test("a failure follows a pass, though the clock is slow and steps back between the two commands", async () => {
+  const [run, user, began] = [uniqueKey(), workspace(server), Date.now()];
+  user.write("slow.cjs", "const { now } = Date; Date.now = () => now() - process.env.SLOW_MS;");
+  const verify = (check, SLOW_MS) =>
+    user.cli(["verify", "--run", run, "--check", check], { env: { NODE_OPTIONS: "-r ./slow.cjs", SLOW_MS } });
+  await verify("build=true", "600000");
+  await verify("build=false", "620000");
+  expect((await person.run(run)).verified).toBe(false);
+  const verdicts = await person.verdicts(run);
+  expect(verdicts.map(({ ok }) => ok)).toEqual([true, false]);
+  expect(Date.parse(verdicts[0].at)).toBeGreaterThan(began - 60_000);
 });

@@ -48,7 +48,9 @@ test("servers that start together migrate once, and share sign-ins, decisions, c
 
 test.runIf(hasNginx())("behind nginx, killing either server loses no event and no decision", async () => {
   const servers = await startServers(2, { databaseUrl: await createDatabase(postgres.url) });
-  const upstream = /upstream loopwatch \{[^}]+\}/.exec(fs.readFileSync(path.join(ROOT, "docs/scaling.md"), "utf8"))[0];
+  const upstream = /upstream loopwatch \{[^}]+\}/.exec(
+    fs.readFileSync(path.join(ROOT, "docs/reference/server.md"), "utf8"),
+  )[0];
   const http = upstream.replace(/10\.0\.0\.(\d):4848/g, (_, n) => `127.0.0.1:${servers[n - 1].port}`);
   const nginx = await startNginx({ http, location: "proxy_pass http://loopwatch; proxy_http_version 1.1;" });
   onTestFinished(nginx.dispose);

@@ -12,7 +12,7 @@ test.skipIf(onPostgres)(
     const disk = makeDisk();
     onTestFinished(disk.remove);
     const database = await openEmbedded(disk.folder);
-    const run = async (query: string) => database.lanes.main.execute(query);
+    const run = async (query: string) => database.pools.main.execute(query);
     const isAway = (query: string) => run(query).then(() => false, isOutage);
     const recovered = () => until(() => run("select n from t where n = 1").catch(() => null), "recovery", 120_000);
     await run("create table t as select 1 as n");

@@ -32,7 +32,7 @@ test.each([
 ])("the manual's code for %s compiles against the framework's types, runs and exits", async (heading, key, files) => {
   const project = projectWithFrameworks({
     ...files,
-    "main.ts": docBlock("frameworks.md", heading),
+    "main.ts": docBlock("own-harness.md", heading),
     "scripted-adk.mjs": fs.readFileSync(`${import.meta.dirname}/scripted-adk.mjs`, "utf8"),
   });
   const compiled = await project.start([...TSC, "--module", "nodenext", "--outDir", "out", "main.ts"]).done;

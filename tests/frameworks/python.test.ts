@@ -40,7 +40,7 @@ test("loopwatch.py passes mypy --strict", async () => {
 
 test("the manual's code runs an approved tool once", async () => {
   const key = uniqueKey();
-  const main = docBlock("python.md", "LangGraph").replace("release-42", key);
+  const main = docBlock("own-harness.md", "LangGraph for Python").replace("release-42", key);
   const files = { ...FILES, "main.py": main, "graph.py": 'from graphs import payer\ngraph = payer("a")' };
   const { done } = userProject(server.url, files).start([PYTHON, "main.py"]);
   await person.decide((await person.asked(key)).id);

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { defineConfig, type Plugin } from "vitest/config";
+import { OUTSIDE_CI } from "../support/outside-ci.ts";
 import { ROOT } from "../support/process.ts";
 import { available, postgresBin } from "../support/programs.ts";
 import { isInstalled, NODE_CACHE, PINS, PYTHON_CACHE } from "./cache.mjs";
@@ -23,12 +24,14 @@ const installedPackages: Plugin = {
 
 export default defineConfig({
   root: ROOT,
+  resolve: { alias: { "@": ROOT } },
   plugins: [installedPackages],
   test: {
     include: ["tests/frameworks/*.test.ts"],
     exclude: hasPython ? [] : ["**/python*"],
     globalSetup: "tests/support/global-setup.ts",
     provide: { database: postgresBin() ? "postgres" : "embedded" },
+    env: OUTSIDE_CI,
     testTimeout: 90_000,
     maxWorkers: 2,
   },

@@ -1,13 +1,21 @@
 import fs from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { useAgent } from "./support/agent";
+import { testImages } from "./support/images";
 import { answer, testHeadless } from "./support/in-common";
+import { testUsageLimits } from "./support/out-of-quota";
 import { claudeCode, write } from "./support/programs";
+import { testReview } from "./support/review";
+import { anthropicLimit } from "./support/usage-limits";
 
 const { shell, guarded, headless, terminal } = claudeCode;
 const connected = useAgent(claudeCode);
 
 testHeadless(claudeCode, connected);
+testImages(claudeCode, connected, (file_path) => ({ tool: "Read", input: { file_path } }));
+testReview(claudeCode, connected);
+testUsageLimits(claudeCode, connected, anthropicLimit);
 
 test("an edit runs in place of the original, and is not offered where an `ask` rule would refuse it", async () => {
   const agent = await connected();
@@ -139,3 +147,98 @@ test("a plan is shown whole, approving it leaves plan mode, and closing the term
   screen.close();
   expect(await agent.run(({ state }) => state === "finished")).toMatchObject({ outcome: "cancelled", findings: [] });
 });
+
+test("a command that outlasts its call gets its output and exit code, and a person's refusal is no failure", async () => {
+  const agent = await connected();
+  const command = "sh -c 'echo 2 failed; exit 1'";
+  agent.model.script.push(
+    { tool: "Bash", input: { command, run_in_background: true } },
+    claudeCode.guarded("touch no"),
+  );
+  const done = agent.start(claudeCode.headless("Run the tests"));
+  await agent.api.decide((await agent.card()).id, { outcome: "rejected" });
+  await done;
+  const results = async () => [
+    ...new Map((await agent.events("tool.finished")).map((one) => [one.call, one])).values(),
+  ];
+  await agent.soon(async () => (await results()).some(({ exitCode }) => exitCode), "the command's result");
+  expect(await results()).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ kind: "run", exitCode: 1, output: expect.stringContaining("2 failed") }),
+      expect.objectContaining({ kind: "run", status: "declined" }),
+    ]),
+  );
+});
+
+const askingServer = { command: process.execPath, args: [join(import.meta.dirname, "support", "asking-server.mjs")] };
+const withMcp = [
+  "--allowedTools",
+  "mcp__cloud",
+  "--mcp-config",
+  JSON.stringify({ mcpServers: { cloud: askingServer } }),
+];
+const deploy = { tool: "mcp__cloud__deploy", input: {} };
+const everyMinute = { tool: "CronCreate", input: { cron: "* * * * *", prompt: "Look at the queue" } };
+
+test("`-p` with an editor's entrypoint exits, and an MCP server's form is asked until the answer fits", async () => {
+  const agent = await connected();
+  agent.model.script.push(deploy, everyMinute);
+  const done = agent.start([...headless("Deploy"), ...withMcp], { CLAUDE_CODE_ENTRYPOINT: "claude-vscode" });
+  const first = await agent.card();
+  expect(first.title).toBe("cloud asks: Where to?");
+  await agent.api.decide(first.id, { outcome: "answered", answers: { q1: ["eu"], q2: ["many"] } });
+  const second = await agent.card(({ id }) => id !== first.id);
+  expect(second.context).toContain("“replicas” needs a whole number.");
+  await agent.api.decide(second.id, { outcome: "answered", answers: { q1: ["eu"], q2: ["3"] } });
+  expect([(await done).code, agent.model.heard("accept string:eu,number:3")]).toEqual([0, true]);
+  expect(await agent.run()).toMatchObject({ state: "finished", outcome: "unknown", unattended: true });
+});
+
+test("a plan keeps the earlier mode, a form is left to the desk, and Away holds no turn that its own work will wake", async () => {
+  const agent = await connected();
+  const job = {
+    command: "sh -c 'until test -e go; do sleep 0.1; done'",
+    description: "Build",
+    run_in_background: true,
+  };
+  agent.model.script.push(
+    { tool: "EnterPlanMode", input: {} },
+    { tool: "ExitPlanMode", input: {} },
+    { tool: "Write", input: { file_path: `${agent.repo}/new.txt`, content: "x" } },
+    deploy,
+    { tool: "Bash", input: job },
+    { text: "Building." },
+  );
+  const screen = agent.terminal(["claude", "Ship it", "--permission-mode", "acceptEdits", ...withMcp]);
+  await agent.api.decide((await agent.card()).id);
+  const form = await agent.card(({ terminalOnly }) => terminalOnly);
+  expect(agent.has("new.txt")).toBe(true);
+  await agent.loopwatch("away", "on");
+  await screen.shows("Where to?");
+  await screen.pressUntil("Escape", () => agent.model.script.length < 2);
+  expect((await agent.closed(form.id)).closedReason).toBe("Answered at the terminal.");
+
+  const waiting = { state: "idle", review: { status: "none" }, findings: [] };
+  expect(await agent.run(({ idle }) => idle?.message === "Running: Build")).toMatchObject(waiting);
+  agent.model.script.push({ tool: "CronCreate", input: { cron: "0 0 1 1 *", prompt: "Renew" } });
+  write(`${agent.repo}/go`, "");
+  expect(await agent.run(({ idle }) => idle?.message === "Scheduled: Renew")).toMatchObject(waiting);
+  expect(await agent.pending()).toEqual([]);
+});
+
+// A schedule fires once a minute at most.
+test.runIf(process.env.LOOPWATCH_TEST_SLOW)(
+  "a schedule fires while away, and not after a stop",
+  { timeout: 240_000 },
+  async () => {
+    const agent = await connected();
+    await agent.loopwatch("away", "on");
+    agent.model.script.push(everyMinute, { text: "Set." }, { text: "The queue is empty." });
+    const screen = agent.terminal(terminal("Watch the queue"));
+    await agent.run(({ idle, lastWords }) => idle?.background && lastWords === "The queue is empty.");
+    await agent.direct("stop");
+    const calls = agent.model.requests.length;
+    await screen.shows("stopped this run in Loopwatch");
+    expect([(await agent.run()).outcome, agent.model.requests.length]).toEqual(["cancelled", calls]);
+  },
+);

@@ -1,12 +1,21 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
+import { ROOT } from "../support/process";
 import { trustCodexHooks, useAgent } from "./support/agent";
+import { testImages } from "./support/images";
 import { answer, testHeadless } from "./support/in-common";
+import { testUsageLimits } from "./support/out-of-quota";
 import { codex } from "./support/programs";
+import { testReview } from "./support/review";
+import { openAiLimit } from "./support/usage-limits";
 
 const { shell, guarded, headless, terminal } = codex;
 const connected = useAgent(codex);
 
 testHeadless(codex, connected);
+testImages(codex, connected, (path) => ({ tool: "view_image", input: { path } }));
+testReview(codex, connected);
+testUsageLimits(codex, connected, openAiLimit);
 
 test("doctor says that Codex does not trust the hooks, until it does", async () => {
   const agent = await connected({ trust: false });
@@ -74,4 +83,46 @@ test("its terminal is held only while away, a reply reaches a turn that has ende
   expect((await agent.directiveOutcome(id)).note).toBeUndefined();
   await agent.soon(() => agent.model.heard("Now tidy up."), "the reply to reach the model");
   expect((await agent.run(({ idle }) => idle?.reason === "resource_down")).idle.message).toContain("API failed");
+});
+
+test("a command that outlasts its call gets its whole output and exit code", async () => {
+  const agent = await connected();
+  const cmd = "echo begun; read line; echo 2 failed; exit 1";
+  agent.model.script.push({ tool: "exec_command", input: { cmd, tty: true, yield_time_ms: 300 } }, async (request) => ({
+    tool: "write_stdin",
+    input: { session_id: Number(/session ID (\d+)/.exec(request)?.[1]), chars: "\n", yield_time_ms: 30_000 },
+  }));
+  await agent.start(headless("Run the tests"));
+  expect((await agent.run(({ state }) => state === "finished")).toolCalls).toBe(1);
+  expect((await agent.events("tool.finished")).at(-1)).toMatchObject({
+    input: { command: cmd },
+    kind: "run",
+    exitCode: 1,
+    output: expect.stringMatching(/begun.*2 failed/s),
+  });
+});
+
+test("its own reviewer goes first, and doctor tells a second terminal that it would get the first one's variables", async () => {
+  const agent = await connected();
+  await agent.loopwatch("away", "on");
+  const config = `${agent.home}/.codex/config.toml`;
+  fs.writeFileSync(config, `approvals_reviewer = "auto_review"\n${fs.readFileSync(config, "utf8")}`);
+  const verdict = { outcome: "allow", risk_level: "low", user_authorization: "high", rationale: "It was asked for." };
+  agent.model.reviewWith(JSON.stringify(verdict));
+  agent.model.script.push(guarded("touch reviewed"));
+  agent.terminal(terminal("Make a file"));
+  expect([(await agent.card()).kind, agent.has("reviewed")]).toEqual(["question", true]);
+
+  expect(await agent.start(["loopwatch", "doctor"], { LOOPWATCH_UNATTENDED: "1" })).toMatchObject({
+    code: 1,
+    output: expect.stringContaining("differs from this one in LOOPWATCH_UNATTENDED. Start `codex --no-daemon`"),
+  });
+});
+
+test("with macOS imitated, a prompt that begins like a subcommand is still at a terminal", async () => {
+  const agent = await connected();
+  agent.env.NODE_OPTIONS = `--require "${ROOT}/tests/support/as-macos.cjs"`;
+  agent.model.script.push({ text: "Looks fine." });
+  agent.terminal(["codex", "--no-daemon", "review my changes"]);
+  expect(await agent.run(({ lastWords }) => lastWords)).toMatchObject({ unattended: false, outcome: null });
 });

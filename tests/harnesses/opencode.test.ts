@@ -1,12 +1,16 @@
 import { expect, test } from "vitest";
 import { useAgent } from "./support/agent";
+import { testImages } from "./support/images";
 import { answer, testHeadless } from "./support/in-common";
 import { opencode } from "./support/programs";
+import { testReview } from "./support/review";
 
 const { shell, guarded, terminal } = opencode;
 const connected = useAgent(opencode);
 
 testHeadless(opencode, connected);
+testImages(opencode, connected, (filePath) => ({ tool: "read", input: { filePath } }));
+testReview(opencode, connected);
 
 test("at a terminal either side can answer, a subagent is a child run, and a reply reaches a turn that has ended", async () => {
   const agent = await connected();
@@ -49,4 +53,22 @@ test("at a terminal either side can answer, a subagent is a child run, and a rep
   expect([next.title, agent.model.heard("Yes, merge it.")]).toEqual(["Shall I deploy?", true]);
   await agent.api.decide(next.id, answer("To staging only."));
   await agent.soon(() => agent.model.heard("To staging only."), "the answer to reach the model");
+});
+
+test("its own long wait for a quota is shown, and ends at Try now or Stop", async () => {
+  const agent = await connected();
+  const body = { error: { message: "Free usage exceeded" } };
+  const limit = { status: 429, headers: { "retry-after": "7200" }, body };
+  agent.model.script.push(limit, shell("touch woken"), limit);
+  const screen = agent.terminal(terminal("Make the file"));
+  await agent.run(({ idle }) => idle?.retries);
+  agent.model.lift();
+  await agent.direct("resume");
+  const again = await agent.run(({ idle, toolCalls }) => idle?.retries && toolCalls === 1);
+  expect([agent.has("woken"), again.findings]).toEqual([true, []]);
+  expect((await agent.events("run.idle")).filter(({ reason }) => reason !== "rate_limited")).toEqual([]);
+  await screen.shows("retrying");
+  await agent.direct("stop");
+  await agent.run(({ outcome }) => outcome === "cancelled");
+  await agent.soon(() => !screen.has("retrying"), "its wait to end");
 });

@@ -1,4 +1,4 @@
-// Installs as docs/install.md says: from a tarball, or with `--mode git`, from the last commit by a git URL.
+// Installs as docs/reference/server.md says: from a tarball, or with `--mode git`, from the last commit by a git URL.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";

@@ -5,6 +5,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { apiOf, signIn } from "../support/api";
 import { contentsOf } from "../support/contents";
+import { noisePng } from "../support/png";
 import { createDatabase } from "../support/postgres";
 import { CLI, freePort, isolatedEnv, removeFolder, tempFolder } from "../support/process";
 import { startServer } from "../support/server";
@@ -12,6 +13,7 @@ import { shared, startOwnServer } from "../support/shared";
 
 const folder = tempFolder("backup");
 const file = path.join(folder, "first.backup");
+const scan = noisePng(300);
 let embedded;
 let pendingId;
 let asListed;
@@ -39,7 +41,7 @@ beforeAll(async () => {
     input: { z: n, a: "é\n\u2028😀\\" },
   }));
   await api.send("done", { type: "run.started", title: "Needle" }, ...steps, { type: "verdict", ok: true });
-  await api.decide((await api.ask("done")).id);
+  await api.decide((await api.ask("done", { evidence: [{ attachment: await api.attach(scan) }] })).id);
   await api.send("done", { type: "run.finished", outcome: "succeeded" });
   pendingId = (await api.ask("waits")).id;
   await api.direct("waits", { kind: "steer", text: "First" });
@@ -57,7 +59,15 @@ test("a backup of a running embedded server moves to Postgres with equal content
   const again = path.join(folder, "again.backup");
   expect(await loopwatch({ DATABASE_URL }, "restore", file)).toMatchObject({ code: 0 });
   expect(await loopwatch({ DATABASE_URL }, "backup", again)).toMatchObject({ code: 0 });
-  expect(contentsOf(again)).toEqual(contentsOf(file));
+  const [before, after] = [contentsOf(file), contentsOf(again)];
+  const added = (table: string) =>
+    after[table].filter((row) => !before[table].includes(row)).map((row) => JSON.parse(row));
+  const [[entry], [detail]] = [added("audit_entries"), added("audit_details")];
+  expect(entry.action).toBe("backup.restored");
+  for (const table of ["audit_entries", "audit_details"])
+    after[table] = after[table].filter((row) => JSON.parse(row).seq !== detail.seq);
+  expect(after).toEqual(before);
+  expect(JSON.parse(after.attachments[0]).bytes).toBe(`\\x${scan.toString("hex")}`);
   expect(contentsOf(file).run_log.length).toBeGreaterThan(450);
   expect(fs.statSync(file).mode & 0o077).toBe(0);
 

@@ -6,7 +6,7 @@ import { shared } from "../support/shared";
 async function keptBy(prepare: boolean) {
   const database = await openPostgres(shared.databaseUrl, { prepare, notify: false, onDeaf() {} });
   onTestFinished(() => database.close());
-  return database.lanes.decisions.transaction(async (tx) => {
+  return database.pools.decisions.transaction(async (tx) => {
     for (let n = 0; n < 8; n++) await tx.execute(sql`select ${n}::int as marker`);
     const kept = await tx.execute(
       sql`select custom_plans::int from pg_prepared_statements where statement like '%int as marker'`,

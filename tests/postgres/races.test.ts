@@ -8,6 +8,9 @@ import { api, shared, startOwnServer } from "../support/shared";
 
 const inDatabase = (work) => withSql(shared.databaseUrl, work);
 
+/** On a busy machine a wait for a lock can time out. The reply then says to send the same request again. */
+const untilAnswered = (call) => until(() => call().then((reply) => reply.status !== 503 && reply), "an answer");
+
 test("of 50 decisions that race an expiry and a withdrawal, exactly one thing wins", async () => {
   // From long after the deadline to long before it, with the withdrawal at different places in the crowd.
   for (const [round, expiresInSeconds] of [0.001, 0.01, 0.02, 0.04, 0.08, 0.15, 60, 60].entries()) {
@@ -18,7 +21,7 @@ test("of 50 decisions that race an expiry and a withdrawal, exactly one thing wi
         api.owner.post(`requests/${id}/decision`, { outcome: n % 2 ? "approved" : "rejected", note: `${n}` }),
     );
     calls.splice(round % 2 ? 0 : 25, 0, () => api.agent.delete(`requests/${id}`));
-    const replies = await Promise.all(calls.map((call) => call()));
+    const replies = await Promise.all(calls.map(untilAnswered));
 
     const final = await api.request(id);
     expect(replies.filter(({ status }) => status === 200)).toHaveLength(final.status === "expired" ? 0 : 1);
@@ -31,7 +34,7 @@ test("of 50 decisions that race an expiry and a withdrawal, exactly one thing wi
       (sql) => sql`select (select count(*)::int from loopwatch.audit_entries where subject = ${id}) as audited,
         (select count(*)::int from loopwatch.run_log where run_id = ${runId} and type = 'request.closed') as logged`,
     );
-    expect(counts).toEqual({ audited: final.status === "decided" ? 1 : 0, logged: 1 });
+    expect(counts).toEqual({ audited: 1, logged: 1 });
   }
 });
 

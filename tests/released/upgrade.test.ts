@@ -6,6 +6,7 @@ import { readSample } from "../../scripts/release/sample";
 import { RELEASES } from "../../scripts/release/surface";
 import { apiOf, signIn } from "../support/api";
 import { exportOf, verifyText } from "../support/audit";
+import { addPerson } from "../support/people";
 import { CLI } from "../support/process";
 import { startOwnServer } from "../support/shared";
 
@@ -18,13 +19,25 @@ test.each(fs.readdirSync(RELEASES))("data from version %s opens whole, and work 
   await server.start();
 
   const api = apiOf(server.url);
-  expect(await readSample(api)).toMatchObject(held);
+  // A summary is worded when it is read, and a decision's has gained its run and any edit.
+  const audit = held.audit.map(({ summary, ...entry }) => ({
+    ...entry,
+    summary: expect.stringContaining(summary.slice(0, -1)),
+  }));
+  expect(await readSample(api)).toMatchObject({ ...held, audit: [{ action: "backup.restored" }, ...audit] });
   expect((await signIn(server.url)).cookie).not.toBe("");
   const [pending] = await api.pending("waiting");
   expect((await api.decide(pending.id)).status).toBe("decided");
   const byRule = await api.ask("waiting", { action: { tool: "Bash", input: { command: "npm test" } } });
   expect(byRule.decision.by.kind).toBe("rule");
   expect(verifyText(await exportOf(server.url)).code).toBe(0);
+
+  await api.owner.call("PATCH", "projects/default/settings", { restricted: true });
+  await api.owner.call("PATCH", "projects/second/settings", { restricted: false });
+  const outsiders = (await (await addPerson(server.url, "reviewer")).caller.get("audit/export")).text;
+  expect(outsiders).toContain("project.created");
+  expect(outsiders).not.toMatch(/"(default|(run|request|rule|directive)\.\w+)"/);
+  expect(verifyText(outsiders).code).toBe(0);
 
   if (server.databaseUrl) return;
   // Another major version of Postgres cannot open the folders that this release made.

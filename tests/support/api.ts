@@ -45,7 +45,7 @@ export async function signInBy(
   const { csrfToken } = await csrf.json();
   const reply = await fetch(`${url}/api/auth/callback/${provider}`, {
     method: "POST",
-    headers: { ...headers, cookie: cookiesOf(csrf).join("; ") },
+    headers: { ...headers, cookie: [headers.cookie ?? [], cookiesOf(csrf)].flat().join("; ") },
     body: new URLSearchParams({ csrfToken, ...fields, json: "true" }),
   });
   const cookie = cookiesOf(reply).find((one) => one?.startsWith("loopwatch.session=")) ?? "";
@@ -71,6 +71,14 @@ export function apiOf(url: string, agentToken = AGENT_TOKEN) {
     run,
     events: (key: string) => under(key, "events"),
     verdicts: (key: string) => under(key, "verdicts"),
+    attach: async (content: Buffer | string, name = "file") =>
+      ok(await agent.post(`attachments?name=${encodeURIComponent(name)}`, content)).id,
+    /** An attachment's bytes, or null if it is not there. */
+    async attachment(id: string) {
+      const headers = { authorization: `Bearer ${PERSONAL_TOKEN}` };
+      const reply = await fetch(`${url}/api/v1/attachments/${id}`, { headers });
+      return reply.status === 404 ? null : Buffer.from(await reply.arrayBuffer());
+    },
     /** Sends events of one run, and fails if any is rejected. */
     async send(key: string, ...events: object[]) {
       const reply = ok(

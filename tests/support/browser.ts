@@ -8,12 +8,13 @@ import {
   expect as playwrightExpect,
 } from "@playwright/test";
 import { apiOf, signIn } from "./api";
-import { CLI, end, until } from "./process";
+import { pressAgainWhenGuarded } from "./press-again";
+import { CLI, end, PATIENCE_MS, until } from "./process";
 import { chromiumPath } from "./programs";
 import { AGENT_TOKEN, OWNER, type TestServer } from "./server";
 
 /** Playwright's assertions, which wait for the screen to get there. */
-export const see = playwrightExpect.configure({ timeout: 30_000 });
+export const see = playwrightExpect.configure({ timeout: PATIENCE_MS });
 
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
 export const DESKTOP = { viewport: { width: 1360, height: 900 } };
@@ -22,12 +23,20 @@ export const DESKTOP = { viewport: { width: 1360, height: 900 } };
 export const launchBrowser = () =>
   chromium.launch({
     executablePath: chromiumPath() ?? undefined,
-    args: ["--host-resolver-rules=MAP box.test 127.0.0.1", "--no-proxy-server"],
+    // With no graphics card, Chromium would imitate one on the CPU.
+    args: [
+      "--host-resolver-rules=MAP box.test 127.0.0.1",
+      "--no-proxy-server",
+      "--disable-gpu",
+      "--disable-gpu-rasterization",
+    ],
   });
 
 /** A page with its own cookies. `errors` gathers what its console complains of. */
 export async function openPage(browser: Browser, url: string, options: BrowserContextOptions = PHONE) {
   const page = await (await browser.newContext({ baseURL: url, ...options })).newPage();
+  page.setDefaultTimeout(PATIENCE_MS);
+  pressAgainWhenGuarded(page);
   const errors: string[] = [];
   page.on(
     "console",
@@ -88,7 +97,9 @@ export async function startDemo(server: TestServer) {
       question: await pathOf("requests?run=rate-limit"),
       run: await pathOf("runs?state=stuck"),
       finished: await pathOf("runs?state=finished"),
-      graph: await pathOf("runs?state=paused"),
+      paused: await pathOf("runs?state=paused"),
+      review: await pathOf("runs?key=percent-coupons"),
+      changes: `${await pathOf("runs?key=vat-in-totals")}?tab=changes`,
       history: "/history",
       settings: "/settings",
     };

@@ -3,35 +3,29 @@ import path from "node:path";
 import { removeFolder, tempFolder } from "./process";
 import { startOwnServer } from "./shared";
 
-const preload = (file: string) => `
-const { readFileSync } = require("node:fs");
-const Real = Date;
-const realNow = Date.now;
-const now = () => realNow() + Number(readFileSync(${JSON.stringify(file)}, "utf8"));
-Real.now = now;
-globalThis.Date = new Proxy(Real, {
-  construct: (target, given, made) => Reflect.construct(target, given.length ? given : [now()], made),
-});
-`;
+const PRELOAD = path.join(import.meta.dirname, "clock-preload.cjs");
 
-/** A server whose date the test sets, so that days of waiting pass through the real API. It ticks on from there. */
+/** A built server whose clock the test sets, so that days of waiting reach the real screens. */
 export async function startServerAt(start: number) {
   const folder = tempFolder("clock");
-  const [offsetFile, script] = [path.join(folder, "offset"), path.join(folder, "preload.cjs")];
-  let offset = 0;
-  function setClock(at: number) {
-    offset = at - Date.now();
-    fs.writeFileSync(`${offsetFile}.next`, `${offset}`);
-    fs.renameSync(`${offsetFile}.next`, offsetFile);
+  const file = path.join(folder, "clock.json");
+  let clock: { heldAt?: number; offset?: number };
+  function write(next: typeof clock) {
+    clock = next;
+    fs.writeFileSync(`${file}.next`, JSON.stringify(clock));
+    fs.renameSync(`${file}.next`, file);
   }
+  const setClock = (at: number) => write({ offset: at - Date.now() });
+  const now = () => clock.heldAt ?? Date.now() + (clock.offset ?? 0);
   setClock(start);
-  fs.writeFileSync(script, preload(offsetFile));
-  const server = await startOwnServer({ env: { NODE_OPTIONS: `--require ${JSON.stringify(script)}` } });
-  const now = () => Date.now() + offset;
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`, LOOPWATCH_TEST_CLOCK: file };
+  const server = await startOwnServer({ env });
   return {
     ...server,
     now,
+    /** It ticks on from there. */
     setClock,
+    holdClock: (at: number) => write({ heldAt: at }),
     pass: (ms: number) => setClock(now() + ms),
     async dispose() {
       await server.dispose();

@@ -1,8 +1,7 @@
 import type { TestProject } from "vitest/node";
-import { openEmbedded } from "../../db/embedded";
 import { createDatabase, startPostgres } from "./postgres";
-import { removeFolder, tempFolder } from "./process";
 import { startServer } from "./server";
+import { dataTemplate } from "./template";
 
 declare module "vitest" {
   interface ProvidedContext {
@@ -11,16 +10,10 @@ declare module "vitest" {
   }
 }
 
-async function emptyDataFolder(): Promise<string> {
-  const folder = tempFolder("template");
-  await (await openEmbedded(folder)).close();
-  return folder;
-}
-
 /** Starts the server that a test project shares, on the database that the project names. */
 export default async function setup(project: TestProject) {
   const cluster = project.getProvidedContext().database === "postgres" ? await startPostgres() : null;
-  const template = cluster ? null : await emptyDataFolder();
+  const template = cluster ? null : await dataTemplate();
   const server = await startServer({ databaseUrl: cluster && (await createDatabase(cluster.url)), template }).catch(
     async (error) => {
       await cluster?.dispose();
@@ -34,7 +27,6 @@ export default async function setup(project: TestProject) {
       .split("\n")
       .filter((line) => /^\{"level":[56]0/.test(line));
     await server.dispose();
-    if (template) removeFolder(template);
     await cluster?.dispose();
     if (errors.length === 0) return;
     console.error(`The server logged errors:\n${errors.slice(0, 5).join("\n")}`);

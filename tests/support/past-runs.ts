@@ -13,26 +13,37 @@ export const testsVerdict = (failing: string[], more: object = {}) => ({
 });
 
 /** Dates events a minute apart, the last of them `endedMinutesAgo`. */
-export const minuteByMinute = (events: object[], endedMinutesAgo = 1) =>
-  events.map((event, at) => ({ at: Date.now() - (events.length - 1 - at + endedMinutesAgo) * 60_000, ...event }));
+export const minuteByMinute = (events: object[], endedMinutesAgo = 1, now = Date.now()) =>
+  events.map((event, at) => ({ at: now - (events.length - 1 - at + endedMinutesAgo) * 60_000, ...event }));
 
 /** A run that passed at one commit, and then had another approved and pushed. Gives its id. */
-export async function sendShippedRun(api: Api, key: string): Promise<string> {
+export async function sendShippedRun(api: Api, key: string, now = Date.now()): Promise<string> {
   const facts = { title: "Fix the login redirect", goal: "Send people back to the page that they came from." };
   const call = (inputTokens: number) => ({ type: "usage", inputTokens, outputTokens: 500 });
   const { runs } = await api.send(
     key,
-    ...minuteByMinute([
-      { type: "run.started", ...facts, harness: "codex", model: "big-1", branch: "fix/login", limits: { costUsd: 5 } },
-      { type: "tool.finished", tool: "Bash", input: { command: "npm test" }, output: "Error: no session", ok: false },
-      ...[20_000, 90_000, 170_000].map(call),
-      { type: "context.grew", tokens: 170_000, window: 200_000, text: "The context holds 170,000 tokens." },
-      testsVerdict(["login › keeps the query"]),
-      { type: "context.compacted", text: "The conversation was compacted." },
-      ...[30_000, 50_000].map(call),
-      testsVerdict(["logout › clears the cookie"]),
-      testsVerdict([], { id: "the/pass", commit: GOOD_COMMIT }),
-    ]),
+    ...minuteByMinute(
+      [
+        {
+          type: "run.started",
+          ...facts,
+          harness: "codex",
+          model: "big-1",
+          branch: "fix/login",
+          limits: { costUsd: 5 },
+        },
+        { type: "tool.finished", tool: "Bash", input: { command: "npm test" }, output: "Error: no session", ok: false },
+        ...[20_000, 90_000, 170_000].map(call),
+        { type: "context.grew", tokens: 170_000, window: 200_000, text: "The context holds 170,000 tokens." },
+        testsVerdict(["login › keeps the query"]),
+        { type: "context.compacted", text: "The conversation was compacted." },
+        ...[30_000, 50_000].map(call),
+        testsVerdict(["logout › clears the cookie"]),
+        testsVerdict([], { id: "the/pass", commit: GOOD_COMMIT }),
+      ],
+      1,
+      now,
+    ),
   );
   const action = { tool: "Bash", input: { command: "git push origin fix/login" } };
   const push = await api.ask(key, { title: "Push the fix?", action, commit: LATER_COMMIT });

@@ -60,6 +60,7 @@ export async function startPostgres({
     folder,
     start,
     stop,
+    pid: () => child.pid,
     hasEnded: () => hasEnded(child),
     async dispose() {
       await stop();

@@ -7,10 +7,20 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const ROOT = path.join(import.meta.dirname, "..", "..");
-export const CLI = path.join(ROOT, "bin", "loopwatch.cjs");
+export const cliOf = (checkout: string) => path.join(checkout, "bin", "loopwatch.cjs");
+export const CLI = cliOf(ROOT);
 
 export const tempFolder = (name = "test") => fs.mkdtempSync(path.join(os.tmpdir(), `loopwatch-${name}-`));
-export const removeFolder = (folder: string) => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+
+/** A hook's background process may still add a file, which Node's own retries would not see. */
+export function removeFolder(folder: string, tries = 10): void {
+  try {
+    fs.rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    if (tries === 1) throw error;
+    removeFolder(folder, tries - 1);
+  }
+}
 
 export async function freePort(): Promise<number> {
   const server = net.createServer().listen(0, "127.0.0.1");
@@ -20,11 +30,12 @@ export async function freePort(): Promise<number> {
   return port;
 }
 
-/** An environment that cannot reach the developer's own server, settings or database. */
+/** An environment that cannot reach the developer's own server, settings or database, or keep their machine awake. */
 export function isolatedEnv(home: string): Record<string, string> {
   return {
     PATH: process.env.PATH ?? "",
     HOME: home,
+    LOOPWATCH_KEEP_AWAKE: "0",
     XDG_CONFIG_HOME: path.join(home, "config"),
     XDG_DATA_HOME: path.join(home, "data"),
     XDG_STATE_HOME: path.join(home, "state"),
@@ -43,11 +54,14 @@ export async function end(child: ChildProcess, signal: NodeJS.Signals): Promise<
   return child.exitCode;
 }
 
+/** How long a test waits for what must happen. Only a failing test waits this long, however busy the machine is. */
+export const PATIENCE_MS = 180_000;
+
 /** Asks until the answer is truthy, and gives it. */
 export async function until<T>(
   ask: () => T | Promise<T>,
   what = "the condition",
-  ms = 45_000,
+  ms = PATIENCE_MS,
 ): Promise<NonNullable<T>> {
   for (const deadline = Date.now() + ms; Date.now() < deadline; await sleep(100)) {
     const answer = await ask();

@@ -38,3 +38,6 @@ export function available(found: unknown, name: string, howToGet: string): boole
 }
 
 export const ntfyPath = () => firstThatExists([process.env.LOOPWATCH_TEST_NTFY, onPath("ntfy") ?? undefined]);
+
+export const powerShellPath = () =>
+  firstThatExists([process.env.LOOPWATCH_TEST_POWERSHELL, onPath("pwsh") ?? undefined]);

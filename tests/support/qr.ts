@@ -12,3 +12,10 @@ export function decodeQr(
   }
   return jsQR(pixels, width, height, { inversionAttempts: "dontInvert" })?.data;
 }
+
+/** Reads a code that was drawn with half blocks. */
+export function decodeTerminalQr(output: string): string | undefined {
+  const rows = output.split("\n").filter((row) => /[█▀▄]/.test(row));
+  const isLight = (x: number, y: number) => (y % 8 < 4 ? "█▀" : "█▄").includes(rows[y >> 3]?.[x >> 2] ?? " ");
+  return decodeQr((rows[0]?.length ?? 0) * 4, rows.length * 8, isLight);
+}

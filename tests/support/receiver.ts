@@ -13,8 +13,8 @@ interface Received {
   body: Buffer;
 }
 
-/** A status with its headers, or null to leave the sender waiting. */
-type Answer = [status: number, headers?: Record<string, string>] | null;
+/** A status with its headers and body, or null to leave the sender waiting. */
+type Answer = [status: number, headers?: Record<string, string>, body?: string] | null;
 
 /** Opens a Web Push message as a browser does (RFC 8291), with none of the sender's code. */
 function subscriber() {
@@ -39,11 +39,14 @@ function subscriber() {
 export async function startReceiver() {
   const inboxes = new Map<string, { got: Received[]; answers: Answer[] }>();
   const server = http.createServer(async (request, response) => {
-    const inbox = inboxes.get(request.url ?? "");
+    // ntfy's messages go to the folder that holds the topic.
+    const inbox = inboxes.get(request.url?.replace(/\/$/, "") ?? "");
     const body = await buffer(request);
     inbox?.got.push({ headers: request.headers as Received["headers"], body });
     const answer = inbox?.answers.shift();
-    if (answer !== null) response.writeHead(...(answer ?? [inbox ? 201 : 404])).end();
+    if (answer === null) return;
+    const [status, headers, text] = answer ?? [inbox ? 201 : 404];
+    response.writeHead(status, headers).end(text);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

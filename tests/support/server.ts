@@ -14,13 +14,15 @@ export interface ServerOptions {
   init?: boolean;
   env?: Record<string, string>;
   args?: string[];
+  /** Absent: any free one. */
+  port?: number;
   /** The `loopwatch` script to run. */
   cli?: string;
   /** A data folder to start from, which saves the embedded database its slow first start. */
   template?: string | null;
 }
 
-const INIT = {
+export const INIT = {
   LOOPWATCH_INIT_EMAIL: OWNER.email,
   LOOPWATCH_INIT_PASSWORD: OWNER.password,
   LOOPWATCH_INIT_AGENT_TOKEN: AGENT_TOKEN,
@@ -31,7 +33,7 @@ const INIT = {
 export async function startServer(options: ServerOptions = {}) {
   const { databaseUrl, init = true, env = {}, args = [], cli = CLI, template } = options;
   const home = tempFolder("server");
-  const port = await freePort();
+  const port = options.port ?? (await freePort());
   const data = path.join(home, "data", "loopwatch");
   if (template) fs.cpSync(template, data, { recursive: true });
   const fullEnv = {
@@ -54,7 +56,7 @@ export async function startServer(options: ServerOptions = {}) {
         output += chunk;
       });
     }
-    await until(() => output.includes("Loopwatch is ready") || hasEnded(child), "the server to start", 110_000);
+    await until(() => output.includes("Loopwatch is ready") || hasEnded(child), "the server to start");
     if (hasEnded(child)) throw new Error(`The server ended with ${child.exitCode}:\n${output}`);
   }
 
@@ -68,6 +70,7 @@ export async function startServer(options: ServerOptions = {}) {
     pid: () => child.pid,
     hasEnded: () => hasEnded(child),
     output: () => output,
+    closeOutput: () => [child.stdout, child.stderr].map((stream) => stream?.destroy()),
     start,
     /** SIGTERM. Gives the exit code. */
     stop: () => end(child, "SIGTERM"),

@@ -1,31 +1,47 @@
 import { ChartNoAxesColumn } from "lucide-react";
+import { cookies } from "next/headers";
 import { notFound } from "next/navigation";
 import { Sentence } from "@/components/agent-text/text";
+import { Alarms } from "@/components/insights/alarms";
 import { Causes } from "@/components/insights/causes";
 import { Checks } from "@/components/insights/checks";
 import { Filters } from "@/components/insights/filters";
 import { Models } from "@/components/insights/models";
+import { Reviews } from "@/components/insights/reviews";
+import { Spend } from "@/components/insights/spend";
 import { TimeChart } from "@/components/insights/time-chart";
+import { FollowTimeZone } from "@/components/shell/remember-time-zone";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LocalTime } from "@/components/ui/local-time";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
-import { requirePerson } from "@/lib/access/require-person";
-import { readInsightsSparingly } from "@/lib/insights/read-sparingly";
-import { listProjects } from "@/lib/projects/list";
 import { hasRole } from "@/lib/protocol/access";
-import { formatHours, insightsQuery } from "@/lib/protocol/insights";
+import { insightsQuery } from "@/lib/protocol/insights";
+import { mayMakeRulesIn } from "@/lib/server/context/project-roles";
+import { requirePerson } from "@/lib/server/http/page-context";
+import { readInsightsCached } from "@/lib/server/insights/read-cached";
+import { listProjects } from "@/lib/server/projects/list";
+import { formatHours } from "@/lib/text/format";
+import { isTimeZone, TIME_ZONE_COOKIE } from "@/lib/values/time-zone";
 
 export const metadata = { title: "Insights" };
 
 export default async function InsightsPage({ searchParams }: { searchParams: Promise<unknown> }) {
-  const person = await requirePerson();
-  const query = insightsQuery.safeParse(await searchParams).data ?? insightsQuery.parse({});
-  const projects = (await listProjects()).map(({ name }) => name);
+  const ctx = await requirePerson();
+  const person = ctx.caller;
+  const browserZone = (await cookies()).get(TIME_ZONE_COOKIE)?.value;
+  const query = {
+    ...(insightsQuery.omit({ timeZone: true }).safeParse(await searchParams).data ?? insightsQuery.parse({})),
+    timeZone: browserZone && isTimeZone(browserZone) ? browserZone : undefined,
+  };
+  const summaries = await listProjects(ctx);
+  const projects = summaries.map(({ name }) => name);
   const insights =
-    (query.project === undefined || projects.includes(query.project)) && (await readInsightsSparingly(query));
+    (query.project === undefined || projects.includes(query.project)) && (await readInsightsCached(ctx, query));
   if (!insights) notFound();
-  const { time, causes, checks, tasks } = insights;
+  const { time, spend, causes, checks, tasks, reviews, alarms } = insights;
+  const inView = summaries.filter(({ name }) => name === (query.project ?? name));
+  const hasAlarms = alarms.kinds.length + alarms.missed > 0 || inView.some(({ warnOnly }) => warnOnly?.length);
   const showProject = new Set([...causes, ...checks, ...tasks].map(({ project }) => project)).size > 1;
   return (
     <>
@@ -41,7 +57,15 @@ export default async function InsightsPage({ searchParams }: { searchParams: Pro
           </span>
         }
       />
+      <FollowTimeZone requested={browserZone} />
       <Filters query={query} projects={projects} />
+      {spend && (
+        <div className="mb-6">
+          <Section title="Spend">
+            <Spend insights={insights} spend={spend} days={query.days} isOwner={hasRole(person.role, "owner")} />
+          </Section>
+        </div>
+      )}
       <div className="grid gap-6 lg:grid-cols-2">
         <div className="min-w-0">
           {time ? (
@@ -54,18 +78,28 @@ export default async function InsightsPage({ searchParams }: { searchParams: Pro
             </EmptyState>
           )}
           {causes.length > 0 && (
-            <Section title="What cost the most">
-              <Causes causes={causes} showProject={showProject} mayMakeRules={hasRole(person.role, "reviewer")} />
+            <Section title="What took the most time">
+              <Causes causes={causes} showProject={showProject} mayMakeRules={(name) => mayMakeRulesIn(person, name)} />
             </Section>
           )}
         </div>
         <div className="min-w-0">
+          {reviews.length > 0 && (
+            <Section title="Reviews">
+              <Reviews records={reviews} />
+            </Section>
+          )}
+          {hasAlarms && (
+            <Section title="Were the alarms right?" aside="All kept runs">
+              <Alarms alarms={alarms} projects={inView} isOwner={hasRole(person.role, "owner")} />
+            </Section>
+          )}
           <Section title="Checks">
             {checks.length > 0 ? (
               <Checks checks={checks} showProject={showProject} />
             ) : (
               <EmptyState title="No checks were reported">
-                Report them with <code className="font-mono">loopwatch verify</code> to see which can be trusted.
+                Add one with <code className="font-mono">loopwatch checks add</code> to see which can be trusted.
               </EmptyState>
             )}
           </Section>

@@ -3,17 +3,21 @@ import { SignOutButton } from "@/components/settings/sign-out-button";
 import { Card, CardList, LinkRow } from "@/components/ui/card";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
-import { requirePerson } from "@/lib/access/require-person";
+import { requirePerson } from "@/lib/server/http/page-context";
 
 const MAY = {
-  viewer: "Viewer: you can see everything, and change nothing.",
+  viewer: "Viewer: you can see runs and requests, and change nothing.",
   reviewer: "Reviewer: you can decide requests and direct runs.",
   owner: "Owner: you can decide requests, direct runs and change settings.",
 };
 
 export default async function SettingsPage() {
-  const person = await requirePerson();
+  const ctx = await requirePerson();
+  const person = ctx.caller;
   const pages = settingsPagesFor(person.role);
+  const otherRoles = Object.values(person.projectRoles)
+    .flatMap(({ project, role }) => (role && role !== person.role ? `In ${project} you are a ${role}.` : []))
+    .sort();
   return (
     <>
       <PageHeader title="Settings" />
@@ -31,7 +35,7 @@ export default async function SettingsPage() {
         <Card className="flex flex-wrap items-center justify-between gap-3">
           <div>
             <p className="font-semibold">{person.email}</p>
-            <p className="text-muted text-sm">{MAY[person.role]}</p>
+            <p className="text-muted text-sm">{[MAY[person.role], ...otherRoles].join(" ")}</p>
           </div>
           <SignOutButton />
         </Card>

@@ -1,4 +1,4 @@
-import { problem } from "@/lib/http/problem";
+import { problem } from "@/lib/server/platform/problem";
 
 const unknown = () => problem(404, "no_such_route", "There is no such route. /api/v1/openapi.json lists them all.");
 

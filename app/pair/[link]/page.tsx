@@ -1,24 +1,27 @@
-import { Doorway } from "@/components/access/doorway";
 import { PairingForm } from "@/components/access/pairing-form";
+import { StandalonePage } from "@/components/access/standalone-page";
 import { ButtonLink } from "@/components/ui/button";
-import { readPairingLink } from "@/lib/access/pairing";
-import { currentPerson } from "@/lib/access/require-person";
+import { readPairingLink } from "@/lib/server/access/pairing";
+import { anonymousPage, currentPerson } from "@/lib/server/http/page-context";
 
 export default async function PairPage({ params }: { params: Promise<{ link: string }> }) {
   const { link } = await params;
-  const [offer, me] = await Promise.all([readPairingLink(link), currentPerson()]);
+  const [offer, me] = await Promise.all([readPairingLink(await anonymousPage(), link), currentPerson()]);
   if (!offer) {
     return (
-      <Doorway title="This link no longer works">
-        <p>It was used already or has expired. Make a new one under Settings → Pair a phone.</p>
+      <StandalonePage title="This link no longer works">
+        <p>
+          It was used already or has expired. Make a new one under Settings → Pair a phone, or run “loopwatch phone”
+          again.
+        </p>
         <ButtonLink href="/" className="w-full">
           {me ? "Open Loopwatch" : "Sign in another way"}
         </ButtonLink>
-      </Doorway>
+      </StandalonePage>
     );
   }
   return (
-    <Doorway
+    <StandalonePage
       title="Pair this device"
       footer="The link works once. If it opened inside another app, move to your browser first."
     >
@@ -26,6 +29,6 @@ export default async function PairPage({ params }: { params: Promise<{ link: str
         This browser will be signed in as <strong>{offer.email}</strong>.
       </p>
       <PairingForm link={link} next="/settings/phone?paired=1" />
-    </Doorway>
+    </StandalonePage>
   );
 }

@@ -1,4 +1,4 @@
-import { otlpRoute } from "@/lib/ingest/otlp/otlp-route";
 import { otlpOperations } from "@/lib/protocol/operations/otlp";
+import { otlpRoute } from "@/lib/server/http/otlp-route";
 
 export const POST = otlpRoute(otlpOperations.exportTraces, "traces");

@@ -1,79 +1,53 @@
-import type { Format } from "@/lib/harnesses/transcripts/format";
-import type { Result, Story } from "@/lib/harnesses/transcripts/story";
-import { amount, lastName, object, objects, sum, text, wordsIn } from "@/lib/harnesses/transcripts/values";
-import type { JsonObject } from "@/lib/protocol/json";
-import { tail } from "@/lib/protocol/text";
+import type { EventBuilder } from "../shared/transcripts/event-builder";
+import type { Format } from "../shared/transcripts/format";
+import { isRow, type Message, parseRow } from "./parser";
+import { describeCall, isInjected } from "./tools";
 
-const ENDED = new Set(["success", "error", "cancelled"]);
-
-function resultOf(call: JsonObject): Result {
-  const response = object(object(objects(call.result)[0]?.functionResponse).response);
-  const output = text(response.error) ?? text(response.output) ?? text(call.resultDisplay) ?? wordsIn(call.result);
-  // A command that fails still has the status "success". Its exit code is only in the text.
-  const codes = call.name === "run_shell_command" ? [...tail(output, 400).matchAll(/^Exit Code: (\d{1,3})\b/gm)] : [];
-  const exitCode = amount(codes.at(-1)?.[1]);
-  return {
-    output,
-    exitCode,
-    ok: call.status !== "error" && call.status !== "cancelled" && !response.error && !exitCode,
-  };
-}
-
-/** A message is written again each time that it gains tokens or calls. Its ids make the repeats harmless. */
-function readMessage(story: Story, message: JsonObject): void {
-  const id = text(message.id);
+/** The ids of the events are the message's, so one that is written again adds only what it has gained. */
+function readMessage(builder: EventBuilder, message: Message): void {
+  const { id, text } = message;
   if (!id) return;
-  story.at(message.timestamp);
-  const parts = Array.isArray(message.content) ? message.content : [message.content];
-  const words = wordsIn(parts.filter((part) => !object(part).thought));
-  if (message.type === "user" && !words.startsWith("<session_context>")) {
-    story.prompt(id, wordsIn(message.displayContent) || words, !/^\/\w+$/.test(words));
+  builder.setTime(message.time);
+  if (message.kind === "user" && !isInjected(text)) {
+    builder.userMessage(id, message.typed || text, !/^\/\w+$/.test(text));
   }
-  if (message.type !== "gemini") return;
-  const tokens = object(message.tokens);
-  story.learn({ model: text(message.model) });
-  story.use(id, text(message.model), {
-    inputTokens: sum(tokens.input, tokens.tool),
-    outputTokens: sum(tokens.output, tokens.thoughts),
-    cacheReadTokens: amount(tokens.cached),
-  });
-  story.say(id, words);
-  for (const [index, call] of objects(message.toolCalls).entries()) {
-    const name = `${id}:${text(call.id) ?? index}`;
-    story.startTool(name, text(call.name), call.args);
-    story.at(call.timestamp);
-    if (call.result || ENDED.has(text(call.status) ?? "")) story.finishTool(name, resultOf(call));
+  if (message.kind === "cancelled") builder.interrupt(id);
+  if (message.kind !== "model") return;
+  builder.addFacts({ model: message.model });
+  builder.usage(id, message.model, message.tokens ?? {});
+  builder.agentMessage(id, text);
+  for (const [index, call] of message.calls.entries()) {
+    const name = `${id}:${call.id ?? index}`;
+    builder.startTool(name, call.tool, call.input, { ...describeCall(call.tool ?? "", call.input), batch: id });
+    builder.setTime(call.time);
+    if (call.result) builder.finishTool(name, call.result);
   }
 }
 
-/** JSON Lines of a header, messages and `$set` patches; in older versions, one document with `messages`. */
-export const geminiChat: Format = {
-  name: "Gemini CLI",
-  recognises: (row) =>
-    (typeof row.sessionId === "string" && ("projectHash" in row || ("startTime" in row && "lastUpdated" in row))) ||
-    ((row.type === "gemini" || row.type === "user") && typeof row.id === "string" && "content" in row),
-  open(story, origin) {
+export const format: Format = {
+  recognises: isRow,
+  open(builder, origin) {
     let key: string | undefined;
     let parent: string | undefined;
     let repo: string | undefined;
     let summary: string | undefined;
     return {
-      read(row) {
-        const fields = { ...row, ...object(row.$set) };
+      read(record) {
+        const row = parseRow(record);
         // Without a header, the first message's id is the one lasting name that the chat has.
-        key ??= text(row.sessionId) ?? text(row.id);
+        key ??= row.id;
         // A subagent's chat lies in a folder named after its parent's session.
-        if (row.kind === "subagent" && origin.folder !== "chats") parent = origin.folder;
-        repo ??= lastName(Array.isArray(fields.directories) && fields.directories[0]);
-        summary = text(fields.summary) ?? summary;
-        story.at(row.startTime);
-        for (const message of "type" in row ? [row] : objects(fields.messages)) {
-          if (message.type !== "user" && message.type !== "gemini") continue;
-          if (key) story.begin(key, { harness: "gemini", parent, repo });
-          readMessage(story, message);
+        if (row.isSubagent && origin.folder !== "chats") parent = origin.folder;
+        repo ??= row.repo;
+        summary = row.summary ?? summary;
+        builder.setTime(row.startTime);
+        for (const message of row.message ? [row.message] : row.history) {
+          if (message.kind === "error") continue;
+          if (key && message.kind !== "cancelled") builder.beginRun(key, { harness: "gemini", parent, repo });
+          readMessage(builder, message);
         }
       },
-      end: () => story.rename(summary),
+      end: () => builder.setTitle(summary),
     };
   },
 };

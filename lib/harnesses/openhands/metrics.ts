@@ -1,10 +1,11 @@
-import type { Tokens } from "@/lib/harnesses/transcripts/tokens";
-import { amount, object } from "@/lib/harnesses/transcripts/values";
+import { asObject } from "@/lib/values/json";
+import type { Tokens } from "../shared/transcripts/tokens";
+import { amount, text } from "../shared/values";
 
 /** The running totals that OpenHands keeps for a model. */
 export function totalsOf(value: unknown): Tokens {
-  const metrics = object(value);
-  const usage = object(metrics.accumulated_token_usage);
+  const metrics = asObject(value);
+  const usage = asObject(metrics.accumulated_token_usage);
   return {
     inputTokens: amount(usage.prompt_tokens),
     outputTokens: amount(usage.completion_tokens),
@@ -17,4 +18,8 @@ export function totalsOf(value: unknown): Tokens {
 
 /** It writes -1 for a command that is still running, or never ran. */
 export const exitCodeOf = (fields: Record<string, unknown>) =>
-  amount(fields.exit_code ?? object(fields.metadata).exit_code);
+  amount(fields.exit_code ?? asObject(fields.metadata).exit_code);
+
+export const isStillRunning = (fields: Record<string, unknown>) =>
+  exitCodeOf(fields) === undefined &&
+  /^\s*\[The command (?:has no new output|timed out)/.test(text(asObject(fields.metadata).suffix) ?? "");

@@ -1,63 +1,71 @@
-import { Recent } from "@/lib/harnesses/transcripts/recent";
-import type { Story } from "@/lib/harnesses/transcripts/story";
-import { signature, Tally } from "@/lib/harnesses/transcripts/tokens";
-import { digest, object, text, wordsIn } from "@/lib/harnesses/transcripts/values";
-import type { JsonObject } from "@/lib/protocol/json";
-import { exitCodeOf, totalsOf } from "./metrics";
+import type { JsonObject } from "@/lib/values/json";
+import { asObject } from "@/lib/values/json";
+import { BoundedMap } from "../shared/transcripts/bounded-map";
+import type { EventBuilder } from "../shared/transcripts/event-builder";
+import { digest } from "../shared/transcripts/ids";
+import { signature, Tally } from "../shared/transcripts/tokens";
+import { contentText, text } from "../shared/values";
+import { exitCodeOf, isStillRunning, totalsOf } from "./metrics";
+import { Terminal } from "./tools";
 
 export const isSdkEvent = (event: JsonObject) =>
   "id" in event && "source" in event && /(?:Event|Observation)$/.test(text(event.kind) ?? "");
 
 /** The latest action under each call id. Some models use the same ids in every reply. */
-type Actions = Recent<string>;
+type Actions = BoundedMap<string>;
 
-function readAction(story: Story, id: string, event: JsonObject, actions: Actions): void {
-  const { kind: _kind, ...input } = object(event.action);
-  story.say(id, wordsIn(event.thought));
+function readAction(builder: EventBuilder, terminal: Terminal, id: string, event: JsonObject, actions: Actions): void {
+  const { kind: _kind, ...input } = asObject(event.action);
+  builder.agentMessage(id, contentText(event.thought));
   actions.set(text(event.tool_call_id) ?? id, id);
-  story.startTool(id, text(event.tool_name), input);
+  terminal.start(id, text(event.tool_name), input, text(event.llm_response_id));
 }
 
-function readResult(story: Story, id: string, event: JsonObject, actions: Actions): void {
-  const observation = object(event.observation);
-  const output = wordsIn(observation.content ?? observation.output ?? event.error ?? event.rejection_reason);
+function readResult(builder: EventBuilder, terminal: Terminal, id: string, event: JsonObject, actions: Actions): void {
+  const observation = asObject(event.observation);
+  const output = contentText(observation.content ?? observation.output ?? event.error ?? event.rejection_reason);
   const failed = event.kind !== "ObservationEvent" || observation.is_error === true;
-  const result = { output, exitCode: exitCodeOf(observation), ok: failed ? false : undefined };
-  story.finishTool(actions.get(text(event.tool_call_id) ?? "") ?? id, result, text(event.tool_name));
-  if (event.tool_name === "finish" && !failed) story.finish(id, "unknown", text(output));
+  const status = event.kind === "UserRejectObservation" ? "declined" : undefined;
+  const result = { output, status, exitCode: exitCodeOf(observation), ok: failed ? false : undefined } as const;
+  const call = actions.get(text(event.tool_call_id) ?? "") ?? id;
+  terminal.finish(call, result, !failed && isStillRunning(observation), text(event.tool_name));
+  if (event.tool_name === "finish" && !failed) builder.finishRun(id, "unknown", text(output));
 }
 
 /** Reads the events of the OpenHands SDK, and the `stats` in a conversation's base_state.json. */
-export function sdkReader(story: Story): (id: string, event: JsonObject) => void {
-  const tallies = new Recent<Tally>();
-  const actions: Actions = new Recent();
+export function sdkReader(builder: EventBuilder): (id: string, event: JsonObject) => void {
+  const tallies = new BoundedMap<Tally>();
+  const actions: Actions = new BoundedMap();
+  const terminal = new Terminal(builder);
 
   function readStats(stats: unknown): void {
-    for (const [name, metrics] of Object.entries(object(object(stats).usage_to_metrics))) {
+    for (const [name, metrics] of Object.entries(asObject(asObject(stats).usage_to_metrics))) {
       const tally = tallies.get(name) ?? new Tally();
       tallies.set(name, tally);
       const total = totalsOf(metrics);
       // Named for where it starts, so that a total that has grown since the last import replaces the old one.
       const call = `${name}.${digest(signature(tally.counted))}`;
-      story.use(call, text(object(metrics).model_name), tally.reach(total));
+      builder.usage(call, text(asObject(metrics).model_name), tally.reach(total));
     }
   }
 
   return (id, event) => {
-    readStats(event.key === "stats" ? event.value : (event.stats ?? object(event.value).stats));
+    readStats(event.key === "stats" ? event.value : (event.stats ?? asObject(event.value).stats));
     switch (event.kind) {
       case "MessageEvent": {
-        const words = wordsIn(object(event.llm_message).content);
-        return event.source === "agent" ? story.say(id, words) : story.prompt(id, words, event.source === "user");
+        const words = contentText(asObject(event.llm_message).content);
+        return event.source === "agent"
+          ? builder.agentMessage(id, words)
+          : builder.userMessage(id, words, event.source === "user");
       }
       case "ActionEvent":
-        return readAction(story, id, event, actions);
+        return readAction(builder, terminal, id, event, actions);
       case "ObservationEvent":
       case "AgentErrorEvent":
       case "UserRejectObservation":
-        return readResult(story, id, event, actions);
+        return readResult(builder, terminal, id, event, actions);
       case "ConversationErrorEvent":
-        return story.finish(id, "failed", text(event.detail));
+        return builder.finishRun(id, "failed", text(event.detail));
     }
   };
 }

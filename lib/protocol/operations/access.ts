@@ -5,8 +5,13 @@ import {
   invitation,
   invitationInput,
   label,
+  MEMBER_ROLES,
   member,
+  NOW_SHOWS,
+  ownerId,
   passwordChange,
+  projectContents,
+  projectMember,
   projectName,
   projectSummary,
   tokenSummary,
@@ -16,6 +21,7 @@ import { operations } from "./operation";
 
 const named = z.object({ name: label });
 const newToken = z.object({ id: z.string(), token: z.string() });
+const nowChoice = z.object({ shows: z.enum(NOW_SHOWS) });
 const deleted = z.object({ deletedRuns: z.int() });
 
 export const accessOperations = operations({
@@ -73,6 +79,13 @@ export const accessOperations = operations({
     access: ["owner"],
     replies: { 200: member },
   },
+  unlinkIdentity: {
+    method: "DELETE",
+    path: "/api/v1/people/{id}/identity",
+    summary: "Unlink a person's single sign-on account and sign them out. Their next sign-in goes by their address",
+    access: ["owner"],
+    replies: { 200: member },
+  },
   listInvitations: {
     method: "GET",
     path: "/api/v1/invitations",
@@ -104,6 +117,14 @@ export const accessOperations = operations({
     body: acceptance,
     replies: { 201: member },
   },
+  chooseNow: {
+    method: "PATCH",
+    path: "/api/v1/me/now",
+    summary: "Choose whether your Now screen and its counts hold what is yours, or everything",
+    access: ["viewer"],
+    body: nowChoice,
+    replies: { 200: nowChoice },
+  },
   listTokens: {
     method: "GET",
     path: "/api/v1/tokens",
@@ -125,8 +146,16 @@ export const accessOperations = operations({
     path: "/api/v1/projects/{project}/tokens",
     summary: "Make an agent token for a project. It is shown only in this reply",
     access: ["owner"],
-    body: named,
+    body: named.extend({ ownerId: ownerId.optional() }),
     replies: { 201: newToken },
+  },
+  changeToken: {
+    method: "PATCH",
+    path: "/api/v1/tokens/{id}",
+    summary: "Give an agent token to a person, or to nobody. Its open runs go with it",
+    access: ["owner"],
+    body: z.object({ ownerId }),
+    replies: { 200: tokenSummary },
   },
   revokeToken: {
     method: "DELETE",
@@ -154,9 +183,32 @@ export const accessOperations = operations({
   deleteProject: {
     method: "DELETE",
     path: "/api/v1/projects/{project}",
-    summary: "Delete a project, with its runs and tokens",
+    summary: "Delete a project, with its runs, rules, schedules, tokens and hosts",
     access: ["owner"],
-    replies: { 200: deleted },
+    replies: { 200: deleted.extend(projectContents.shape) },
+  },
+  listMembers: {
+    method: "GET",
+    path: "/api/v1/projects/{project}/members",
+    summary: "List a project's members, each with their role there",
+    access: ["viewer"],
+    query: pageQuery,
+    replies: { 200: listOf(projectMember) },
+  },
+  setMember: {
+    method: "PUT",
+    path: "/api/v1/projects/{project}/members/{id}",
+    summary: "Give a person a role in a project, in place of their own",
+    access: ["owner"],
+    body: z.object({ role: z.enum(MEMBER_ROLES) }),
+    replies: { 200: projectMember },
+  },
+  removeMember: {
+    method: "DELETE",
+    path: "/api/v1/projects/{project}/members/{id}",
+    summary: "Take a person off a project's members",
+    access: ["owner"],
+    replies: { 200: projectMember },
   },
   deleteRun: {
     method: "DELETE",

@@ -1,4 +1,5 @@
 import { accessOperations } from "./access";
+import { attachmentOperations } from "./attachments";
 import { auditOperations } from "./audit";
 import { deviceOperations } from "./devices";
 import { directiveOperations } from "./directives";
@@ -11,7 +12,9 @@ import { mcpOperations } from "./mcp";
 import { notifyOperations } from "./notify";
 import type { Operation } from "./operation";
 import { otlpOperations } from "./otlp";
+import { priceOperations } from "./prices";
 import { requestOperations } from "./requests";
+import { reviewOperations } from "./reviews";
 import { ruleOperations } from "./rules";
 import { runOperations } from "./runs";
 import { serverOperations } from "./server";
@@ -20,6 +23,7 @@ import { serverOperations } from "./server";
 export const allOperations: Record<string, Operation> = {
   ...accessOperations,
   ...limitOperations,
+  ...priceOperations,
   ...deviceOperations,
   ...notifyOperations,
   ...insightOperations,
@@ -27,11 +31,13 @@ export const allOperations: Record<string, Operation> = {
   ...mcpOperations,
   ...otlpOperations,
   ...ruleOperations,
+  ...attachmentOperations,
   ...auditOperations,
   ...hostOperations,
   ...directiveOperations,
   ...eventOperations,
   ...requestOperations,
+  ...reviewOperations,
   ...runOperations,
   ...serverOperations,
 };

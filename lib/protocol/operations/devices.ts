@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { device, pairing } from "../devices";
 import { listOf, pageQuery } from "../fields";
 import { operations } from "./operation";
@@ -17,6 +18,13 @@ export const deviceOperations = operations({
     summary: "Sign out a browser of yours; for an owner, anyone's",
     access: ["viewer"],
     replies: { 200: device },
+  },
+  hideChecklist: {
+    method: "DELETE",
+    path: "/api/v1/me/checklist",
+    summary: "Hide the set-up checklist on your Now screen",
+    access: ["viewer"],
+    replies: { 200: z.object({ hidden: z.literal(true) }) },
   },
   createPairing: {
     method: "POST",

@@ -10,7 +10,7 @@ export const directiveOperations = operations({
     summary: "Steer, pause, resume or stop a run",
     access: ["reviewer"],
     body: directiveInput,
-    replies: { 201: directive },
+    replies: { 200: directive, 201: directive },
   },
   listDirectives: {
     method: "GET",

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { listOf, name, waitSeconds } from "../fields";
-import { host, hostChange, ownHostChange, standing } from "../hosts";
+import { host, hostChange, namedHostChange, ownHostChange, standing } from "../hosts";
 import { operations } from "./operation";
 
 const standingQuery = z.object({ name, run: name.optional(), wait: waitSeconds });
@@ -17,7 +17,7 @@ export const hostOperations = operations({
   changeHosts: {
     method: "PATCH",
     path: "/api/v1/hosts",
-    summary: "Switch Away on or off for every host",
+    summary: "Switch Away on or off for your own hosts, and those that are nobody's",
     access: ["reviewer"],
     body: hostChange,
     replies: { 200: listOf(host) },
@@ -25,9 +25,16 @@ export const hostOperations = operations({
   changeHost: {
     method: "PATCH",
     path: "/api/v1/hosts/{id}",
-    summary: "Switch Away on or off for one host",
+    summary: "Switch Away on or off for one host, or give it to a person. Another's host takes an owner",
     access: ["reviewer"],
-    body: hostChange,
+    body: namedHostChange,
+    replies: { 200: host },
+  },
+  removeHost: {
+    method: "DELETE",
+    path: "/api/v1/hosts/{id}",
+    summary: "Forget a host and its Away settings. It comes back when it next reports",
+    access: ["owner"],
     replies: { 200: host },
   },
   getStanding: {

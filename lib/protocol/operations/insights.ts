@@ -11,7 +11,7 @@ export const insightOperations = operations({
   getInsights: {
     method: "GET",
     path: "/api/v1/insights",
-    summary: "Where the time went, the health of each check, and models by task",
+    summary: "Where the time and the money went, the health of each check, and models by task",
     access: ["viewer"],
     query: insightsQuery,
     replies: { 200: insights },

@@ -1,4 +1,4 @@
-import { limitsInput, limitsReport, projectSettings } from "../projects";
+import { limitsChange, limitsInput, limitsReport, projectSettings, settingsChange } from "../projects";
 import { operations } from "./operation";
 
 export const limitOperations = operations({
@@ -17,6 +17,14 @@ export const limitOperations = operations({
     body: limitsInput,
     replies: { 200: limitsReport },
   },
+  changeLimits: {
+    method: "PATCH",
+    path: "/api/v1/runs/{id}/limits",
+    summary: "Change the given limits of a run. Null removes one, and the others stay as they are",
+    access: ["reviewer"],
+    body: limitsChange,
+    replies: { 200: limitsReport },
+  },
   getSettings: {
     method: "GET",
     path: "/api/v1/projects/{project}/settings",
@@ -29,7 +37,7 @@ export const limitOperations = operations({
     path: "/api/v1/projects/{project}/settings",
     summary: "Change the given settings of a project",
     access: ["owner"],
-    body: projectSettings.partial(),
+    body: settingsChange,
     replies: { 200: projectSettings },
   },
 });

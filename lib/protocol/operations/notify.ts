@@ -6,7 +6,9 @@ import {
   destinationChange,
   destinationInput,
   muting,
+  pushChange,
   pushStanding,
+  slackMember,
   subscriptionInput,
 } from "../notify";
 import { operations } from "./operation";
@@ -34,7 +36,7 @@ export const notifyOperations = operations({
   changeDestination: {
     method: "PATCH",
     path: "/api/v1/destinations/{id}",
-    summary: "Change a destination's name or preferences",
+    summary: "Change a destination's name, preferences, address, token or secret",
     access: ["owner"],
     body: destinationChange,
     replies: { 200: destination },
@@ -81,7 +83,7 @@ export const notifyOperations = operations({
     path: "/api/v1/me/push",
     summary: "Change what this browser is notified of",
     access: ["viewer"],
-    body: destinationChange,
+    body: pushChange,
     replies: { 200: destination },
   },
   unsubscribePush: {
@@ -97,6 +99,21 @@ export const notifyOperations = operations({
     summary: "Send this browser a test at once, and say how it went",
     access: ["viewer"],
     replies: { 200: delivery },
+  },
+  getSlackMember: {
+    method: "GET",
+    path: "/api/v1/me/slack",
+    summary: "The Slack member ID by which you are mentioned",
+    access: ["viewer"],
+    replies: { 200: slackMember },
+  },
+  setSlackMember: {
+    method: "PUT",
+    path: "/api/v1/me/slack",
+    summary: "Give your Slack member ID, or remove it with null",
+    access: ["viewer"],
+    body: slackMember,
+    replies: { 200: slackMember },
   },
   getMuting: {
     method: "GET",

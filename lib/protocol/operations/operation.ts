@@ -13,8 +13,8 @@ export interface Operation {
   query?: z.ZodObject;
   /** A JSON body of at most 1 MiB, parsed before the handler runs. */
   body?: z.ZodType;
-  /** Only describes a body that the handler reads for itself. */
-  rawBody?: z.ZodType;
+  /** Only describes a body that the handler reads for itself: JSON by its schema, or a media type. */
+  rawBody?: z.ZodType | string;
   /** JSON by its schema, or another media type by its name. */
   replies: Record<number, z.ZodType | string | null>;
 }

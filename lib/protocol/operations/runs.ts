@@ -2,7 +2,7 @@ import { z } from "zod";
 import { storedEvent } from "../events";
 import { listOf, name, pageQuery } from "../fields";
 import { runFilters } from "../history";
-import { finding, run, verdict } from "../runs";
+import { finding, planItem, run, verdict } from "../runs";
 import { operations } from "./operation";
 
 export const runsQuery = pageQuery.extend(runFilters.shape);
@@ -24,6 +24,14 @@ export const runOperations = operations({
     access: ["agent", "viewer"],
     replies: { 200: run },
   },
+  renameRun: {
+    method: "PATCH",
+    path: "/api/v1/runs/{id}",
+    summary: "Give a run a title, which later events do not replace",
+    access: ["reviewer"],
+    body: z.object({ title: z.string().max(200).regex(/\S/, "must not be blank") }),
+    replies: { 200: run },
+  },
   listEvents: {
     method: "GET",
     path: "/api/v1/runs/{id}/events",
@@ -39,6 +47,14 @@ export const runOperations = operations({
     access: ["viewer"],
     query: pageQuery,
     replies: { 200: listOf(verdict) },
+  },
+  listItems: {
+    method: "GET",
+    path: "/api/v1/runs/{id}/items",
+    summary: "List the items of a run's plan, in order of first mention",
+    access: ["viewer"],
+    query: pageQuery,
+    replies: { 200: listOf(planItem) },
   },
   markVerdictWrong: {
     method: "POST",
@@ -61,5 +77,34 @@ export const runOperations = operations({
     summary: "Dismiss a finding, and any later one in its run with the same reason and cause",
     access: ["reviewer"],
     replies: { 200: finding },
+  },
+  restoreFinding: {
+    method: "DELETE",
+    path: "/api/v1/findings/{id}/dismiss",
+    summary: "Undo a finding's dismissal",
+    access: ["reviewer"],
+    replies: { 200: finding },
+  },
+  markStuck: {
+    method: "PUT",
+    path: "/api/v1/runs/{id}/stuck",
+    summary: "Record that a run was stuck, whether or not it had an alarm",
+    access: ["reviewer"],
+    replies: { 200: run },
+  },
+  unmarkStuck: {
+    method: "DELETE",
+    path: "/api/v1/runs/{id}/stuck",
+    summary: "Take back the mark that a run was stuck",
+    access: ["reviewer"],
+    replies: { 200: run },
+  },
+  exportMarkedRuns: {
+    method: "GET",
+    path: "/api/v1/marks/export",
+    summary: "The runs marked as stuck or not stuck, as JSON Lines in the evaluation's format",
+    access: ["viewer"],
+    query: z.object({ project: z.string().optional() }),
+    replies: { 200: "application/x-ndjson" },
   },
 });

@@ -3,6 +3,9 @@ import { operations } from "./operation";
 
 const demoProject = z.object({ project: z.string(), token: z.string() });
 
+const SCREEN_KINDS = ["now", "run", "list", "settings"] as const;
+export type ScreenKind = (typeof SCREEN_KINDS)[number];
+
 export const serverOperations = operations({
   health: {
     method: "GET",
@@ -30,6 +33,13 @@ export const serverOperations = operations({
     path: "/api/v1/stream",
     summary: "Server-sent events: `change` when there is something new to read, `ping` every 5 seconds",
     access: ["viewer"],
+    query: z.object({
+      screen: z
+        .enum(SCREEN_KINDS)
+        .optional()
+        .describe("For Loopwatch's own screens: only what this one shows, also as `activity` and `rows` events"),
+      run: z.string().optional().describe("The id of the run, for `screen=run`"),
+    }),
     replies: { 200: "text/event-stream" },
   },
   resetDemo: {

@@ -1,9 +1,10 @@
 import type { AgentRequest, Answer, Ask, Run } from "../index";
 import type { Pause, Reply } from "./pause";
 
-export interface Asking {
+export interface DecideOptions {
   signal: AbortSignal;
   expiresInSeconds?: number;
+  approvers?: string[];
   onPending?: (request: AgentRequest) => void;
 }
 
@@ -16,7 +17,11 @@ const MAY_HAVE_RUN =
  * A restarted process finds the request that it left. One that has its receipt is used up, though: its action may have
  * run just before a crash, so only a new decision can allow it again.
  */
-async function askOnce(run: Run, first: Ask, { signal, onPending }: Asking): Promise<{ ask: Ask; answer: Answer }> {
+async function askOnce(
+  run: Run,
+  first: Ask,
+  { signal, onPending }: DecideOptions,
+): Promise<{ ask: Ask; answer: Answer }> {
   let ask = first;
   for (let occurrence = 2; ; occurrence++) {
     const filed = await run.request(ask, { signal });
@@ -31,11 +36,11 @@ async function askOnce(run: Run, first: Ask, { signal, onPending }: Asking): Pro
 }
 
 /** Files every pause at once, and gives the values that resume them, in the same order. */
-export async function decide(run: Run, pauses: Pause[], asking: Asking): Promise<Decided> {
-  const { signal, expiresInSeconds } = asking;
+export async function decide(run: Run, pauses: Pause[], options: DecideOptions): Promise<Decided> {
+  const { signal, expiresInSeconds, approvers } = options;
   const results = await Promise.all(
     pauses.map(async (pause) => {
-      const { ask, answer } = await askOnce(run, { expiresInSeconds, ...pause.ask }, asking);
+      const { ask, answer } = await askOnce(run, { expiresInSeconds, approvers, ...pause.ask }, options);
       const reply: Reply | null = answer.outcome === "withdrawn" ? null : pause.replyTo(answer);
       return { ask, answer, reply };
     }),

@@ -1,5 +1,7 @@
 import { createHash } from "node:crypto";
-import { clip } from "../../protocol/text";
+import { clip } from "../../text/format";
+import { maskSecrets } from "../../text/secrets";
+import { isObject } from "../../values/json";
 import type { Answer, Ask } from "../index";
 
 /** How a framework is resumed. `declined` says why that is not what the person decided. */
@@ -17,14 +19,13 @@ export const EXPIRED = "Nobody decided in time, so this was not done. That is no
 export const digest = (...parts: unknown[]) =>
   createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
 
-/** The place names the occurrence. The content is added because frameworks give different actions one id. */
-export const placed = (pause: Pause, ...place: unknown[]): Pause => ({
+/** Keys the request by where the framework paused, and by its content, since frameworks give different actions one id. */
+export const withRequestKey = (pause: Pause, ...place: unknown[]): Pause => ({
   ...pause,
   ask: { ...pause.ask, key: digest(place, pause.ask) },
 });
 
-export const fieldsOf = (value: unknown): Record<string, unknown> | null =>
-  typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Record<string, unknown>) : null;
+export const fieldsOf = (value: unknown) => (isObject(value) ? value : null);
 
 export const textOf = (value: unknown) => (typeof value === "string" && value.trim() ? value : undefined);
 
@@ -34,8 +35,8 @@ export const answerText = (answer: Answer) =>
     : "";
 
 /** A title that fits on a card. A longer text, and any data, go whole into the context. */
-export function wording(text: string | undefined, data?: unknown): Pick<Ask, "title" | "context"> {
-  const title = clip(text?.trim().split("\n")[0] ?? "The agent needs an answer", 200);
+export function titleAndContext(text: string | undefined, data?: unknown): Pick<Ask, "title" | "context"> {
+  const title = clip(maskSecrets(text?.trim().split("\n")[0] ?? "The agent needs an answer"), 200);
   const json = data === undefined || data === null ? undefined : JSON.stringify(data, null, 2);
   const parts = [text?.trim() === title ? undefined : text, json && `\`\`\`json\n${json}\n\`\`\``];
   return { title, context: parts.filter(Boolean).join("\n\n") || undefined };

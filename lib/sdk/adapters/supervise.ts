@@ -13,6 +13,8 @@ export interface AdapterOptions<Output> {
   onPending?: (request: AgentRequest) => void;
   /** Lets each request expire. By default it waits for as long as it takes. */
   expiresInSeconds?: number;
+  /** Email addresses. Only these people may decide its requests. */
+  approvers?: string[];
 }
 
 export type Ending<Output> =
@@ -30,7 +32,7 @@ export interface Supervisor {
   decide(pauses: Pause[]): Promise<Decided>;
 }
 
-function conclude<Output>(run: Run, ending: Ending<Output>, options: AdapterOptions<Output>): void {
+function reportEnding<Output>(run: Run, ending: Ending<Output>, options: AdapterOptions<Output>): void {
   if (ending.kind === "finished") {
     const outcome = options.outcome ? options.outcome(ending.output) : "succeeded";
     if (outcome) run.finish(outcome);
@@ -48,11 +50,11 @@ export async function supervise<Output>(
   options: AdapterOptions<Output> & { signal?: AbortSignal },
   drive: (supervisor: Supervisor) => Promise<Ending<Output>>,
 ): Promise<Ending<Output>> {
-  const { onSteer, onPending, expiresInSeconds } = options;
+  const { onSteer, onPending, expiresInSeconds, approvers } = options;
   const controls = new Controls((id, outcome) => run.receipt(id, outcome));
   const failed = new AbortController();
   const signal = AbortSignal.any([controls.stopped, failed.signal, ...(options.signal ? [options.signal] : [])]);
-  const stopBeating = run.keepAlive();
+  const stopHeartbeat = run.keepAlive();
   const stopListening = run.onDirective((directive) => {
     if (directive.kind !== "steer" || onSteer) controls.accept(directive);
     else
@@ -67,20 +69,21 @@ export async function supervise<Output>(
         if (signal.aborted) throw new Error("The run was stopped.", { cause: signal.reason });
         for (const text of controls.takeSteers()) onSteer?.(text);
       },
-      decide: (pauses) => controls.resting(() => decide(run, pauses, { signal, expiresInSeconds, onPending })),
+      decide: (pauses) =>
+        controls.resting(() => decide(run, pauses, { signal, expiresInSeconds, approvers, onPending })),
     }).catch((error: unknown): Ending<Output> => {
       if (signal.aborted) return { kind: "stopped" };
       throw error;
     });
     const last: Ending<Output> = signal.aborted ? { kind: "stopped" } : ending;
-    conclude(run, last, options);
+    reportEnding(run, last, options);
     return last;
   } catch (error) {
     failed.abort(error);
     run.finish("failed", messageOf(error));
     throw error;
   } finally {
-    stopBeating();
+    stopHeartbeat();
     stopListening();
     controls.close();
   }

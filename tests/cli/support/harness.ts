@@ -5,7 +5,8 @@ import { uniqueKey } from "../../support/api";
 import { ROOT } from "../../support/process";
 import { workspace } from "./workspace";
 
-const HOOK = join(ROOT, "dist", "loopwatch-hook.cjs");
+const hookOf = (checkout: string) => join(checkout, "dist", "loopwatch-hook.cjs");
+export const HOOK = hookOf(ROOT);
 
 /** The hook tells a headless Codex or Gemini CLI by its parent's arguments, so it needs a parent that has them. */
 const PARENT = `
@@ -23,24 +24,32 @@ export function home(server?: { url: string; token?: string }) {
   return { ...user, put };
 }
 
-/** `args`: those of the harness's own process. */
-type Options = { headless?: boolean; args?: string[]; flags?: string[]; env?: Record<string, string> };
+/** `args`: those of the harness's own process. `checkout`: whose hook is installed. */
+type Options = {
+  headless?: boolean;
+  args?: string[];
+  flags?: string[];
+  env?: Record<string, string>;
+  checkout?: string;
+};
 
 /** Plays a harness: one conversation, whose payloads go to the built hook. */
 export function conversation(name: string, server: { url: string; token?: string }, options: Options = {}) {
   const user = home(server);
   const run = uniqueKey(name);
-  const args = [HOOK, name, ...(options.flags ?? [])];
+  let script = hookOf(options.checkout ?? ROOT);
   const env = {
     LOOPWATCH_HOOK_WAIT_MS: "30000",
-    HOOK_ARGS: JSON.stringify(args),
     ...(options.headless && { CLAUDE_CODE_ENTRYPOINT: "sdk-cli" }),
     ...options.env,
   };
   const underParent = options.headless && name !== "claude-code";
   const own = options.args ?? (underParent && [name === "codex" ? "exec" : "-p"]);
-  const command = own ? ["-e", PARENT, "--", ...own] : args;
-  const feed = (input: string) => user.startNode(command, { input, env });
+  function feed(input: string) {
+    const args = [script, name, ...(options.flags ?? [])];
+    const command = own ? ["-e", PARENT, "--", ...own] : args;
+    return user.startNode(command, { input, env: { HOOK_ARGS: JSON.stringify(args), ...env } });
+  }
 
   /** Calls the hook, and gives what it tells the harness: null for nothing. */
   function hook(event: string, fields: object = {}) {
@@ -58,6 +67,10 @@ export function conversation(name: string, server: { url: string; token?: string
     run,
     feed,
     hook,
+    /** Replaces the hook in the middle of the conversation, as an upgrade does. */
+    install(checkout: string) {
+      script = hookOf(checkout);
+    },
     /** Adds rows to the transcript. */
     record: (...rows: object[]) =>
       appendFileSync(user.path("transcript"), rows.map((row) => `${JSON.stringify(row)}\n`).join("")),

@@ -2,25 +2,28 @@ import { spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
-import { CLI, isolatedEnv, removeFolder, tempFolder, until } from "../../support/process";
+import { cliOf, isolatedEnv, ROOT, removeFolder, tempFolder, until } from "../../support/process";
 import { AGENT_TOKEN } from "../../support/server";
 
-type Options = { input?: string; env?: Record<string, string> };
+type Options = { input?: string; env?: Record<string, string>; cwd?: string };
 
-/** A user's folder, with settings and a spool of its own, in which the built CLI runs. */
-export function workspace(server?: { url: string; token?: string }) {
+/** A user's folder, with settings and a spool of its own, in which the built CLI of `checkout` runs. */
+export function workspace(server?: { url: string; token?: string; faults?: object }, checkout = ROOT) {
+  const CLI = cliOf(checkout);
   const folder = tempFolder("cli");
   const path = (name: string) => join(folder, name);
   const env = {
     ...isolatedEnv(folder),
     CLI,
     LOOPWATCH_URL: server?.url,
+    // So that a busy machine does not leave events in the spool. Behind a proxy, the usual wait is what is tested.
+    LOOPWATCH_FLUSH_MS: server?.faults ? undefined : "120000",
     LOOPWATCH_TOKEN: server && (server.token ?? AGENT_TOKEN),
   };
   onTestFinished(() => removeFolder(folder));
 
   function startNode(args: string[], options: Options = {}) {
-    const child = spawn(process.execPath, args, { cwd: folder, env: { ...env, ...options.env } });
+    const child = spawn(process.execPath, args, { cwd: options.cwd ?? folder, env: { ...env, ...options.env } });
     const seen = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"] as const) {
       child[name].setEncoding("utf8").on("data", (text) => {

@@ -31,7 +31,10 @@ export async function expectExactlyOnce(site: Site, { key, events, answers }: Ac
   const stored = await readAll(site, `runs/${run.id}/events`);
   const steps = stored.filter(({ type }) => type === "tool.finished").map(({ id }) => id);
   expect(steps.sort()).toEqual(events.toSorted());
-  expect(run).toMatchObject({ toolCalls: events.length, eventCount: events.length + answers.length });
+  // The client adds these itself, around a backlog that new events have overtaken.
+  const markers = stored.filter((one) => one.type === "heartbeat" && ("backlog" in one || "backlogSent" in one));
+  const eventCount = events.length + answers.length + markers.length;
+  expect(run).toMatchObject({ toolCalls: events.length, eventCount });
   site.tally.events += stored.length;
   if (answers.length === 0) return;
 

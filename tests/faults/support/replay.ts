@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { FOLD_VERSION } from "@/lib/diagnosis/state";
+import { FOLD_VERSION } from "@/lib/core/state/run-state";
 import { workspace } from "../../cli/support/workspace";
 import { uniqueKey } from "../../support/api";
 import { withSql } from "../../support/postgres";

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { afterAll, beforeAll, beforeEach, expect } from "vitest";
-import { listHooks } from "@/cli/harnesses/codex/list-hooks";
+import { listHooks } from "@/lib/harnesses/codex/list-hooks";
 import { apiOf } from "../../support/api";
 import { startPostgres } from "../../support/postgres";
 import { until } from "../../support/process";

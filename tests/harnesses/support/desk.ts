@@ -38,6 +38,9 @@ export async function openDesk(program: Program) {
   const exec = (file: string, ...args: string[]) =>
     execFileSync(file, args, { ...options, encoding: "utf8", stdio: "pipe" });
   exec("git", "init", "--quiet", "--initial-branch", "trunk");
+  // Tests mark a step with a file that has no extension. As a change, it would turn a turn's question into a review.
+  fs.mkdirSync(path.join(repo, ".git", "info"), { recursive: true });
+  fs.writeFileSync(path.join(repo, ".git", "info", "exclude"), "*\n!*.*\n!*/\n");
   exec("git", "config", "user.name", "Test");
   exec("git", "config", "user.email", "test@example.com");
 

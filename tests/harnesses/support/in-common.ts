@@ -7,10 +7,25 @@ import { TOKENS } from "./dialects";
 import type { Program } from "./programs";
 
 const REPLY_TOKENS = TOKENS.fresh + TOKENS.cached + TOKENS.output;
+/** What OpenCode is told that its model costs, so that its reported cost and the others' estimates agree. */
+const PRICE = { input: 10, output: 50, cacheRead: 1 };
+const REPLY_USD = (TOKENS.fresh * PRICE.input + TOKENS.cached * PRICE.cacheRead + TOKENS.output * PRICE.output) / 1e6;
 const answer = (text: string) => ({ outcome: "answered", answers: { answer: [text] } });
 
 export function testHeadless(program: Program, connected: Connected, { gate = [] as string[] } = {}) {
   const { shell, guarded, headless } = program;
+
+  test("its own to-do tool becomes the run's plan", async () => {
+    const agent = await connected();
+    agent.model.script.push(...program.plan("Read the code", "Mend the login"), { text: "Halfway." });
+    await agent.start(headless("Fix the login"));
+    const run = await agent.run(({ state }) => state === "finished");
+    expect((await agent.api.owner.get(`runs/${run.id}/items`)).body.items).toMatchObject([
+      { title: "Read the code", state: "done" },
+      { title: "Mend the login", state: "doing" },
+    ]);
+    expect(run).toMatchObject({ plan: { done: 1, total: 2 }, verified: false });
+  });
 
   test("a run under `loop` is reported as its child, with true results and every token once, and resumes as the same run", async () => {
     const agent = await connected();
@@ -47,6 +62,10 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
       findings: [],
     });
     const results = new Map((await agent.events("tool.finished")).map((event) => [event.call, event]));
+    expect([...results.values()].map(({ kind }) => kind)).toEqual(["run", "run", "run"]);
+    // A transcript may lag, so a call can lack its batch. None may have another's.
+    const batches = [...results.values()].flatMap(({ batch }) => batch ?? []);
+    expect([...new Set(batches)]).toEqual(batches);
     expect([...results.values()]).toMatchObject([
       { ok: false, exitCode: 2, output: expect.stringContaining("broken") },
       { ok: true },
@@ -76,7 +95,10 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
 
   test("an approved command runs though the server was killed mid-wait, a rejected one does not, and with no server none does", async () => {
     const agent = await connected({ flags: gate });
+    let rejection: Promise<unknown> | undefined;
     const serverGone = async () => {
+      // The agent can hear of the rejection before the reply to it has left the server.
+      await rejection;
       await agent.server.kill();
       return guarded("touch unasked");
     };
@@ -92,7 +114,8 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
     expect(agent.has("approved")).toBe(false);
     await agent.api.decide(first.id);
     const second = await agent.card(({ id }) => id !== first.id);
-    await agent.api.decide(second.id, { outcome: "rejected", note: "Use the staging bucket." });
+    rejection = agent.api.decide(second.id, { outcome: "rejected", note: "Use the staging bucket." });
+    await rejection;
     await done;
     await agent.server.start();
     expect(["approved", "rejected", "unasked"].map(agent.has)).toEqual([true, false, false]);
@@ -109,8 +132,9 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
 
   test("being stuck, a limit and a pause each hold the next tool, a steer reaches the model, and after a stop no tool runs", async () => {
     const agent = await connected();
-    // The seventh reply crosses the limit. A harness may tell of it only after that reply's own tool has run.
-    await agent.configure({ pauseWhenStuck: true, limits: { tokens: 6.5 * REPLY_TOKENS, costUsd: 1000 } });
+    // The seventh reply crosses both limits. A harness may tell of it only after that reply's own tool has run.
+    const limits = { tokens: 6.5 * REPLY_TOKENS, costUsd: 6.5 * REPLY_USD };
+    await agent.configure({ pauseWhenStuck: true, limits });
     const failing = [1, 2, 3, 4, 5].map((n) => shell(`sh -c 'echo Error: no rule to make it; exit 2' try-${n}`));
     const after = (kind: string, command: string, text?: string) => async () => {
       await agent.api.owner.call("PUT", `runs/${(await agent.run()).id}/limits`, {});
@@ -134,11 +158,17 @@ export function testHeadless(program: Program, connected: Connected, { gate = []
 
     const stuck = await heldBy("stuck", 1);
     expect(agent.has("freed")).toBe(false);
+    // The calls so far are priced afterwards, under the name that the harness gave with their tokens.
+    const models = new Set((await agent.events("usage")).map(({ model }) => model));
+    expect([...models]).toEqual([expect.any(String)]);
+    for (const model of models) await agent.api.owner.call("PUT", "prices", { model, ...PRICE });
     await agent.api.decide(stuck.id, { outcome: "approved", note: "Use ninja." });
     const limit = await heldBy("Raise the token limit", 4);
     expect([agent.has("freed"), agent.has("raised")]).toEqual([true, false]);
-    const blind = (await agent.run()).blindSpots.some((spot) => spot.includes("cost limit cannot hold"));
-    expect(blind).toBe(program.name !== "opencode");
+    expect(limit.title).toContain("and the cost limit");
+    const { cost, usage: used, blindSpots } = await agent.run();
+    expect([cost.estimated, blindSpots.join().includes("cost")]).toEqual([program.name !== "opencode", false]);
+    expect(used.estimatedCostUsd).toBeCloseTo((used.outputTokens / TOKENS.output) * REPLY_USD, 8);
     await agent.api.decide(limit.id);
 
     await agent.run(({ state }) => agent.has("one") && state === "paused");

@@ -3,8 +3,9 @@ import http from "node:http";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { dialectOf, type Reply, TOKENS } from "./dialects";
+import type { Refusal } from "./usage-limits";
 
-type Outcome = Reply | { status: number };
+type Outcome = Reply | Refusal;
 /** A function runs while the agent waits for the model, which is how a test acts at an exact point of a turn. */
 export type Step = Outcome | ((request: string) => Promise<Outcome>);
 
@@ -14,6 +15,7 @@ export async function startModel() {
   const requests: string[] = [];
   let served = 0;
   let count = 0;
+  let asideText = "A title";
 
   async function next(body: string): Promise<Outcome> {
     requests.push(body);
@@ -32,11 +34,11 @@ export async function startModel() {
     const { tools, model, text: format } = JSON.parse(body);
     // A call for a title or a summary, which is no step of the conversation.
     const aside = !tools?.length || format?.format;
-    const outcome = aside ? { text: "A title" } : await next(body);
+    const outcome = aside ? { text: asideText } : await next(body);
     if ("status" in outcome) {
       const error = { type: "invalid_request_error", code: outcome.status, message: "The scripted model refuses." };
-      response.writeHead(outcome.status, { "content-type": "application/json" });
-      return void response.end(JSON.stringify({ type: "error", error }));
+      response.writeHead(outcome.status, { "content-type": "application/json", ...outcome.headers });
+      return void response.end(JSON.stringify(outcome.body ?? { type: "error", error }));
     }
     response.writeHead(200, { "content-type": "text/event-stream" }).end(dialect(outcome, ++count, model));
   });
@@ -45,7 +47,13 @@ export async function startModel() {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     script,
+    /** Ends the refusal that the script has reached, as a limit's reset does. */
+    lift: () => void script.shift(),
     requests,
+    /** What it says outside the conversation, where Codex also asks its reviewer. */
+    reviewWith(text: string) {
+      asideText = text;
+    },
     heard: (words: string) => requests.some((request) => request.includes(words)),
     /** The tokens of every reply in the conversation, `but` so many. */
     usage: (but = 0) => ({

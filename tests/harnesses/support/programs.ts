@@ -19,6 +19,8 @@ export interface Program {
   /** A shell command that it runs without asking, and one that it asks about. */
   shell(command: string): Reply;
   guarded(command: string): Reply;
+  /** Calls of its to-do tool that leave one step done and another begun. */
+  plan(done: string, doing: string): Reply[];
 }
 
 export function write(file: string, content: string | object) {
@@ -30,6 +32,10 @@ const KEY = "dummy-key-for-the-scripted-model";
 /** Permission settings below ask about whatever starts with this. */
 export const GUARD = "nice ";
 
+const STATUSES = ["completed", "in_progress"];
+const steps = (field: string, titles: string[], more = {}) =>
+  titles.map((title, index) => ({ [field]: title, status: STATUSES[index], ...more }));
+
 export const claudeCode: Program = {
   name: "claude-code",
   prepare({ home, repo, model }) {
@@ -38,12 +44,13 @@ export const claudeCode: Program = {
       customApiKeyResponses: { approved: [KEY.slice(-20)] },
       projects: { [repo]: { hasTrustDialogAccepted: true } },
     });
-    const allow = ["touch", "sh", "git", "loopwatch"].map((program) => `Bash(${program} *)`);
+    const allow = ["touch", "sed", "sh", "git", "loopwatch"].map((program) => `Bash(${program} *)`);
     write(`${home}/.claude/settings.json`, { permissions: { allow } });
     return {
       ANTHROPIC_BASE_URL: model,
       ANTHROPIC_API_KEY: KEY,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      CLAUDE_CODE_ENABLE_TODO_TOOLS: "1",
       CLAUDE_CODE_MAX_RETRIES: "0",
       DISABLE_AUTOUPDATER: "1",
     };
@@ -51,6 +58,10 @@ export const claudeCode: Program = {
   headless: (prompt) => ["claude", "-p", prompt, "--permission-mode", "manual"],
   resume: (session, prompt) => ["claude", "-p", prompt, "--permission-mode", "manual", "--resume", session],
   terminal: (prompt) => ["claude", prompt, "--permission-mode", "manual"],
+  plan: (...titles) => [
+    ...titles.map((subject) => ({ tool: "TaskCreate", input: { subject, description: subject } })),
+    ...STATUSES.map((status, index) => ({ tool: "TaskUpdate", input: { taskId: `${index + 1}`, status } })),
+  ],
   shell: (command) => ({ tool: "Bash", input: { command } }),
   guarded: (command) => ({ tool: "Bash", input: { command: `bash -c '${command}'`, description: "Make the file" } }),
 };
@@ -70,6 +81,8 @@ name = "scripted"
 base_url = "${model}/v1"
 env_key = "SCRIPTED_KEY"
 wire_api = "responses"
+[tools.update_plan]
+enabled = true
 [features]
 plugins = false
 apps = false
@@ -82,6 +95,7 @@ trust_level = "trusted"
   headless: (prompt) => ["codex", "exec", prompt],
   resume: (session, prompt) => ["codex", "exec", "resume", session, prompt],
   terminal: (prompt) => ["codex", prompt],
+  plan: (...titles) => [{ tool: "update_plan", input: { plan: steps("step", titles) } }],
   shell: (cmd) => ({ tool: "exec_command", input: { cmd } }),
   guarded: (cmd) => ({
     tool: "exec_command",
@@ -118,6 +132,7 @@ export const opencode: Program = {
   headless: (prompt) => ["opencode", "run", prompt],
   resume: (session, prompt) => ["opencode", "run", "--session", session, prompt],
   terminal: (prompt) => ["opencode", "--prompt", prompt],
+  plan: (...titles) => [{ tool: "todowrite", input: { todos: steps("content", titles, { priority: "high" }) } }],
   shell: (command) => ({ tool: "bash", input: { command, description: "Run it" } }),
   guarded: (command) => ({ tool: "bash", input: { command: GUARD + command, description: "Make the file" } }),
 };
@@ -141,6 +156,7 @@ export const gemini: Program = {
   headless: (prompt) => ["gemini", "-p", prompt, ...geminiFlags, "--approval-mode", "yolo"],
   resume: (session, prompt) => [...gemini.headless(prompt), "--resume", session],
   terminal: (prompt) => ["gemini", "-i", prompt, ...geminiFlags],
+  plan: (...titles) => [{ tool: "write_todos", input: { todos: steps("description", titles) } }],
   shell: geminiShell,
   guarded: geminiShell,
 };

@@ -6,23 +6,23 @@ import { HistoryTabs } from "@/components/history/history-tabs";
 import { ButtonLink } from "@/components/ui/button";
 import { CardList } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { requirePerson } from "@/lib/access/require-person";
-import { listAudit } from "@/lib/audit/read";
-import { auditPublicKey } from "@/lib/audit/sign";
-import { isRefusal } from "@/lib/http/problem";
 import { auditQuery } from "@/lib/protocol/audit";
-import { cleanText, mapTexts } from "@/lib/protocol/json";
+import { listAudit } from "@/lib/server/audit/read";
+import { auditPublicKey } from "@/lib/server/audit/sign";
+import { requirePerson } from "@/lib/server/http/page-context";
+import { isHttpError } from "@/lib/server/platform/problem";
+import { cleanText, mapTexts } from "@/lib/values/json";
 
 export default async function AuditPage({ searchParams }: { searchParams: Promise<Record<string, string>> }) {
-  await requirePerson();
+  const ctx = await requirePerson();
   const given = mapTexts(await searchParams, cleanText);
   const query = auditQuery.safeParse(given).data ?? notFound();
-  const { items, next } = await listAudit(query).catch((error: unknown) =>
-    isRefusal(error) ? notFound() : Promise.reject(error),
+  const { items, next } = await listAudit(ctx, query).catch((error: unknown) =>
+    isHttpError(error) ? notFound() : Promise.reject(error),
   );
   return (
     <div className="max-w-3xl">
-      <HistoryTabs path="/history/audit" download={<ExportButton publicKey={await auditPublicKey()} />} />
+      <HistoryTabs path="/history/audit" download={<ExportButton publicKey={await auditPublicKey(ctx)} />} />
       <div className="grid gap-2">
         {query.runId && <p className="px-0.5 text-muted text-sm">Who did what in one run.</p>}
         <AuditFilter action={query.action} runId={query.runId} />

@@ -1,18 +1,18 @@
 import { DecisionRow } from "@/components/history/decision-row";
 import { HistoryScreen } from "@/components/history/history-screen";
 import { asOptions, DECIDED, type Filter, PERIOD } from "@/components/history/labels";
-import { requirePerson } from "@/lib/access/require-person";
-import { pageAt, projectNames, readAddress } from "@/lib/history/address";
-import { listDecisions } from "@/lib/history/decisions";
+import type { SearchParams } from "@/lib/present/timeline-query";
 import { decisionFilters } from "@/lib/protocol/history";
-import type { SearchParams } from "@/lib/protocol/present/timeline-query";
+import { listDecisions } from "@/lib/server/history/decisions";
+import { pageAt, projectNames, readAddress } from "@/lib/server/history/url-filters";
+import { requirePerson } from "@/lib/server/http/page-context";
 
 export default async function DecisionsPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
-  const person = await requirePerson();
+  const ctx = await requirePerson();
   const address = readAddress(decisionFilters, await searchParams);
   const [{ items, next }, projects] = await Promise.all([
-    pageAt(address, (query) => listDecisions(person, query)),
-    projectNames(),
+    pageAt(address, (query) => listDecisions(ctx, query)),
+    projectNames(ctx),
   ]);
   const filters: Filter[] = [
     { name: "project", label: "Project", options: asOptions(projects) },

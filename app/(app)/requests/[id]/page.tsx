@@ -1,14 +1,16 @@
+import { cookies } from "next/headers";
 import { notFound } from "next/navigation";
 import { RequestScreen } from "@/components/request/request-screen";
-import { requirePerson } from "@/lib/access/require-person";
-import { hasRole } from "@/lib/protocol/access";
-import { readRequestScreen } from "@/lib/screens/request";
+import { FILTER_COOKIE, nowHref } from "@/lib/present/project-filter";
+import { requirePerson } from "@/lib/server/http/page-context";
+import { readRequestScreen } from "@/lib/server/screens/request";
 
 type Props = { params: Promise<{ id: string }> };
 
 export default async function RequestPage({ params }: Props) {
-  const person = await requirePerson();
-  const screen = await readRequestScreen(person, (await params).id);
+  const ctx = await requirePerson();
+  const filter = (await cookies()).get(FILTER_COOKIE)?.value;
+  const screen = await readRequestScreen(ctx, (await params).id, filter);
   if (!screen) notFound();
-  return <RequestScreen {...screen} canDecide={hasRole(person.role, "reviewer")} />;
+  return <RequestScreen {...screen} nowHref={nowHref(filter, screen.run.project)} />;
 }

@@ -1,36 +1,38 @@
-import { Sentence, Words } from "@/components/agent-text/text";
+import { notFound } from "next/navigation";
+import { AgentText, Sentence } from "@/components/agent-text/text";
+import { AssignButton } from "@/components/owners/assign-button";
 import { ConnectElsewhere } from "@/components/settings/connect-elsewhere";
 import { Card, CardList, Row } from "@/components/ui/card";
 import { Chips } from "@/components/ui/chips";
 import { CodeBlock } from "@/components/ui/code-block";
+import { ConfirmButton } from "@/components/ui/confirm-button";
+import { ItemRow } from "@/components/ui/item-row";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
-import { requirePerson } from "@/lib/access/require-person";
-import { HARNESS_NAMES, type HarnessName } from "@/lib/harnesses/hooks/adapter";
-import { ADAPTERS } from "@/lib/harnesses/hooks/all";
-import { listHosts } from "@/lib/hosts/read";
-import { listProjects } from "@/lib/projects/list";
-import { hostName, hostState } from "@/lib/protocol/present/away";
-import { param, type SearchParams } from "@/lib/protocol/present/timeline-query";
-
-const AFTERWARDS: Record<HarnessName, string> = {
-  "claude-code": "Start Claude Code as you always do. Answer its prompts here or at the terminal.",
-  codex: "Start `codex`, type `/hooks` and trust Loopwatch's hooks. Its prompts can be answered here while Away is on.",
-  opencode: "Start OpenCode as you always do. Answer its prompts here or at the terminal.",
-  gemini:
-    "Start Gemini CLI as you always do. No hook can answer its own prompts: to approve from here, connect with `--gate`, start it with `--approval-mode yolo`, and switch Away on.",
-};
+import { CONNECTABLE, findConnectable } from "@/lib/harnesses/list";
+import { hostName, hostState } from "@/lib/present/away";
+import { param, type SearchParams } from "@/lib/present/timeline-query";
+import { listTokens } from "@/lib/server/access/tokens";
+import { listHosts } from "@/lib/server/hosts/read";
+import { requirePerson } from "@/lib/server/http/page-context";
+import { possibleOwners } from "@/lib/server/owners/choices";
+import { projectChoices } from "@/lib/server/projects/list";
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
 export default async function ConnectPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
-  const { role, baseUrl } = await requirePerson();
+  const ctx = await requirePerson();
+  const { role, baseUrl } = ctx.caller;
   const chosen = param((await searchParams).harness);
-  const harness = HARNESS_NAMES.find((name) => name === chosen) ?? HARNESS_NAMES[0];
-  const [hosts, allProjects] = await Promise.all([listHosts(), listProjects()]);
-  const projects = allProjects.filter(({ demo }) => !demo).map(({ name }) => name);
-  const here = `loopwatch connect ${harness}`;
+  const harness = findConnectable(chosen) ?? CONNECTABLE[0] ?? notFound();
+  const [hosts, projects, tokens, people] = await Promise.all([
+    listHosts(ctx),
+    projectChoices(ctx),
+    listTokens(ctx),
+    possibleOwners(ctx),
+  ]);
+  const here = `loopwatch connect ${harness.name}`;
   const elsewhere = `${here} --url ${baseUrl} --token`;
   return (
     <>
@@ -42,10 +44,10 @@ export default async function ConnectPage({ searchParams }: { searchParams: Prom
       <div className="-my-2">
         <Chips
           label="Agent"
-          choices={HARNESS_NAMES.map((name) => ({
+          choices={CONNECTABLE.map(({ name, label, shortLabel }) => ({
             href: `/settings/connect?harness=${name}`,
-            label: ADAPTERS[name].label.replace(" CLI", ""),
-            current: name === harness,
+            label: shortLabel ?? label,
+            current: name === harness.name,
           }))}
         />
       </div>
@@ -62,11 +64,16 @@ export default async function ConnectPage({ searchParams }: { searchParams: Prom
           <p>Install Loopwatch there too. The command then needs this server's address and an agent token.</p>
           {LOOPBACK.test(new URL(baseUrl).hostname) && (
             <Notice tone="warn" title="Other machines cannot reach this address">
-              <Sentence>{`Start the server with \`--host 0.0.0.0\` or \`--public-url\`, and use that address in place of \`${baseUrl}\`.`}</Sentence>
+              <Sentence>{`Run \`loopwatch phone\` or start the server with \`--host 0.0.0.0\`, and use that address in place of \`${baseUrl}\`.`}</Sentence>
             </Notice>
           )}
           {role === "owner" && projects.length > 0 ? (
-            <ConnectElsewhere command={elsewhere} projects={projects} />
+            <ConnectElsewhere
+              command={elsewhere}
+              projects={projects}
+              people={people}
+              tokenNames={tokens.map(({ name }) => name)}
+            />
           ) : (
             <>
               <CodeBlock copy={`${elsewhere} TOKEN`}>{`${elsewhere} TOKEN`}</CodeBlock>
@@ -78,7 +85,7 @@ export default async function ConnectPage({ searchParams }: { searchParams: Prom
       <Section title="Then">
         <Card className="grid gap-2.5">
           <p>
-            <Sentence>{AFTERWARDS[harness]}</Sentence>
+            <Sentence>{harness.afterConnecting}</Sentence>
           </p>
           <p>If nothing arrives, this names what is wrong:</p>
           <CodeBlock copy="loopwatch doctor">loopwatch doctor</CodeBlock>
@@ -88,12 +95,40 @@ export default async function ConnectPage({ searchParams }: { searchParams: Prom
         <CardList>
           {hosts.length === 0 && <Row className="text-muted">None yet. One appears here as soon as it connects.</Row>}
           {hosts.map((host) => (
-            <Row key={host.id}>
-              <p className="font-semibold">
-                <Words>{hostName(host, hosts)}</Words>
-              </p>
-              <p className="text-muted text-sm">{hostState(host)}</p>
-            </Row>
+            <ItemRow
+              key={host.id}
+              name={<AgentText>{hostName(host, hosts)}</AgentText>}
+              action={
+                role === "owner" && (
+                  <div className="flex flex-col gap-1.5">
+                    <AssignButton
+                      name={hostName(host, hosts)}
+                      path={`/api/v1/hosts/${host.id}`}
+                      people={people}
+                      current={host.ownerBy === "host" ? host.owner?.id : undefined}
+                      none="Whoever has its token"
+                    />
+                    <ConfirmButton
+                      label="Remove"
+                      title={`Remove ${hostName(host, hosts)}?`}
+                      confirm="Remove the machine"
+                      call={{ method: "DELETE", path: `/api/v1/hosts/${host.id}` }}
+                    >
+                      Its Away settings go, and its runs stay. It comes back if an agent there is used again: to shut it
+                      out, revoke its token.
+                    </ConfirmButton>
+                  </div>
+                )
+              }
+            >
+              {host.owner && (
+                <p>
+                  Belongs to {host.owner.name}
+                  {host.ownerBy === "token" && ", by its token"}
+                </p>
+              )}
+              {hostState(host)}
+            </ItemRow>
           ))}
         </CardList>
       </Section>

@@ -2,14 +2,15 @@ import { DeviceList } from "@/components/devices/device-list";
 import { ButtonLink } from "@/components/ui/button";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
-import { requirePerson } from "@/lib/access/require-person";
-import { listDevices } from "@/lib/devices/list";
+import { listDevices } from "@/lib/server/devices/list";
+import { requirePerson } from "@/lib/server/http/page-context";
 
 export const metadata = { title: "Devices" };
 
 export default async function DevicesPage() {
-  const me = await requirePerson();
-  const devices = await listDevices(me);
+  const ctx = await requirePerson();
+  const me = ctx.caller;
+  const devices = await listDevices(ctx);
   const others = devices.filter(({ person }) => person.id !== me.id);
   return (
     <>

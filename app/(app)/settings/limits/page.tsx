@@ -1,20 +1,23 @@
+import { LimitCannotHold } from "@/components/run/limit-cannot-hold";
 import { LimitsForm } from "@/components/settings/limits-form";
 import { Chips } from "@/components/ui/chips";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
-import { requirePerson } from "@/lib/access/require-person";
-import { listProjects } from "@/lib/projects/list";
-import { settingsOf } from "@/lib/projects/settings";
-import { param, type SearchParams } from "@/lib/protocol/present/timeline-query";
+import { param, type SearchParams } from "@/lib/present/timeline-query";
+import { budgetToday, spentLately } from "@/lib/server/budgets/today";
+import { requirePerson } from "@/lib/server/http/page-context";
+import { projectChoices } from "@/lib/server/projects/list";
+import { settingsOf } from "@/lib/server/projects/settings";
 
 export default async function LimitsPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
-  const canChange = (await requirePerson()).role === "owner";
-  const projects = (await listProjects()).map(({ name }) => name);
-  const project = [param((await searchParams).project), "default", projects[0]].find((name) =>
-    projects.includes(name ?? ""),
-  );
-  const settings = project && (await settingsOf(project));
+  const ctx = await requirePerson();
+  const canChange = ctx.caller.role === "owner";
+  const projects = await projectChoices(ctx, { withDemo: true });
+  const project = [param((await searchParams).project), projects[0]].find((name) => projects.includes(name ?? ""));
+  const settings = project && (await settingsOf(ctx, project));
+  const limitUsd = settings ? settings.limits.costUsd : undefined;
+  const lately = project && limitUsd ? await spentLately(ctx, project) : null;
   const choices = projects.map((name) => ({
     href: `/settings/limits?project=${encodeURIComponent(name)}`,
     label: name,
@@ -34,7 +37,14 @@ export default async function LimitsPage({ searchParams }: { searchParams: Promi
       )}
       {project && settings ? (
         <Section title={`In the project “${project}”`} aside={!canChange && "Only an owner can change these"}>
-          <LimitsForm key={project} project={project} settings={settings} canChange={canChange} />
+          {lately && <LimitCannotHold limitUsd={limitUsd} cost={lately} isOwner={canChange} />}
+          <LimitsForm
+            key={project}
+            project={project}
+            settings={settings}
+            today={await budgetToday(ctx, project)}
+            canChange={canChange}
+          />
         </Section>
       ) : (
         <EmptyState title="There is no project">Limits belong to a project, which an owner can make.</EmptyState>

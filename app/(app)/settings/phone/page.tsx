@@ -7,18 +7,18 @@ import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
-import { pairingState } from "@/lib/access/pairing";
-import { requirePerson } from "@/lib/access/require-person";
-import { addressesFor } from "@/lib/devices/addresses";
-import { param, type SearchParams } from "@/lib/protocol/present/timeline-query";
-import { serverConfig } from "@/lib/server/config";
+import { param, type SearchParams } from "@/lib/present/timeline-query";
+import { pairingState } from "@/lib/server/access/pairing";
+import { addressesFor } from "@/lib/server/devices/addresses";
+import { requirePerson } from "@/lib/server/http/page-context";
 
 export const metadata = { title: "Pair a phone" };
 
 export default async function PhonePage({ searchParams }: { searchParams: Promise<SearchParams> }) {
-  const me = await requirePerson();
+  const ctx = await requirePerson();
+  const me = ctx.caller;
   const onThePhone = Boolean(param((await searchParams).paired));
-  const state = await pairingState(me.via.id);
+  const state = await pairingState(ctx, me.via.id);
   return (
     <>
       <PageHeader
@@ -28,7 +28,7 @@ export default async function PhonePage({ searchParams }: { searchParams: Promis
       />
       <Section title="Check the address">
         <Card className="space-y-2">
-          <AddressAdvice addresses={addressesFor(await headers())} port={serverConfig().port} />
+          <AddressAdvice addresses={addressesFor(ctx, await headers())} />
         </Card>
       </Section>
       {!onThePhone && (
@@ -51,7 +51,7 @@ export default async function PhonePage({ searchParams }: { searchParams: Promis
           {onThePhone && <PairingOffer state={state} codeOnly />}
         </Card>
       </Section>
-      <Section title="Send a test push">
+      <Section title="Send a test push" id="push">
         <Card className="grid grid-cols-1 gap-3">
           {!onThePhone && <p>Do this on the phone, from its Home Screen icon: open Settings → Pair a phone there.</p>}
           <PushSetup />

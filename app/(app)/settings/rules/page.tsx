@@ -6,23 +6,27 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
-import { requirePerson } from "@/lib/access/require-person";
-import { hasRole } from "@/lib/protocol/access";
 import { LIMITS } from "@/lib/protocol/limits";
 import type { Rule } from "@/lib/protocol/rules";
-import { listRules } from "@/lib/rules/read";
+import { requirePerson } from "@/lib/server/http/page-context";
+import { ruleProjectChoices } from "@/lib/server/projects/list";
+import { listRules } from "@/lib/server/rules/read";
+import { mayRevoke } from "@/lib/server/rules/revoke";
 
 export const metadata = { title: "Rules" };
 
 const ENDED_SHOWN = 10;
 
 export default async function RulesPage(props: { searchParams: Promise<{ saved?: string; answered?: string }> }) {
-  const mayChange = hasRole((await requirePerson()).role, "reviewer");
+  const ctx = await requirePerson();
+  const mayMake = (await ruleProjectChoices(ctx)).length > 0;
   const { saved, answered } = await props.searchParams;
-  const list = async (status: Rule["status"], limit: number) => (await listRules({ status, limit })).items;
+  const list = async (status: Rule["status"], limit: number) => (await listRules(ctx, { status, limit })).items;
   const active = await list("active", LIMITS.pageMax);
   const ended = [...(await list("revoked", ENDED_SHOWN)), ...(await list("expired", ENDED_SHOWN))];
-  const justSaved = active.find(({ id }) => id === saved);
+  const count = Number(answered);
+  const allSaved = active.filter(({ id }) => String(saved).split(",").includes(id));
+  const [justSaved, another] = allSaved;
   return (
     <>
       <PageHeader
@@ -30,7 +34,7 @@ export default async function RulesPage(props: { searchParams: Promise<{ saved?:
         description="Standing decisions, so that an agent need not wait for you. Reject beats approve."
         back={{ href: "/settings", label: "Settings" }}
         action={
-          mayChange && (
+          mayMake && (
             <ButtonLink variant="primary" href="/settings/rules/new">
               New rule
             </ButtonLink>
@@ -38,15 +42,17 @@ export default async function RulesPage(props: { searchParams: Promise<{ saved?:
         }
       />
       {justSaved && (
-        <Notice tone="good" title={`Saved “${justSaved.name}”`}>
-          {answered ? `The waiting request was ${justSaved.outcome}.` : "It decides matching requests from now on."}
+        <Notice tone="good" title={another ? `Saved ${allSaved.length} rules` : `Saved “${justSaved.name}”`}>
+          {count > 0
+            ? `${count === 1 ? "The waiting request was" : `${count} waiting requests were`} ${justSaved.outcome}.`
+            : `${another ? "They decide" : "It decides"} matching requests from now on.`}
         </Notice>
       )}
       <Section title="In force">
         {active.length > 0 ? (
           <CardList>
             {active.map((rule) => (
-              <RuleRow key={rule.id} rule={rule} mayRevoke={mayChange} />
+              <RuleRow key={rule.id} rule={rule} mayRevoke={mayRevoke(ctx.caller, rule)} />
             ))}
           </CardList>
         ) : (

@@ -6,19 +6,20 @@ import { CardList } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
-import { requirePerson } from "@/lib/access/require-person";
-import { listProjects } from "@/lib/projects/list";
-import { hasRole } from "@/lib/protocol/access";
 import { LIMITS } from "@/lib/protocol/limits";
-import { listOpenLapses } from "@/lib/schedules/lapses";
-import { listSchedules } from "@/lib/schedules/manage";
+import { mayActIn } from "@/lib/server/context/project-roles";
+import { requirePerson } from "@/lib/server/http/page-context";
+import { projectChoices } from "@/lib/server/projects/list";
+import { listOpenLapses } from "@/lib/server/schedules/lapses";
+import { listSchedules } from "@/lib/server/schedules/manage";
 
 export const metadata = { title: "Schedules" };
 
 export default async function SchedulesPage() {
-  const { role } = await requirePerson();
-  const { items: schedules } = await listSchedules({ limit: LIMITS.pageMax });
-  const { items: lapses } = await listOpenLapses({ limit: LIMITS.pageMax });
+  const ctx = await requirePerson();
+  const { role } = ctx.caller;
+  const { items: schedules } = await listSchedules(ctx, { limit: LIMITS.pageMax });
+  const { items: lapses } = await listOpenLapses(ctx, { limit: LIMITS.pageMax });
   return (
     <>
       <PageHeader
@@ -29,7 +30,7 @@ export default async function SchedulesPage() {
       {lapses.length > 0 && (
         <Section title="Off schedule">
           {lapses.map((lapse) => (
-            <LapseCard key={lapse.id} lapse={lapse} mayDismiss={hasRole(role, "reviewer")} />
+            <LapseCard key={lapse.id} lapse={lapse} mayDismiss={mayActIn(ctx.caller, lapse.project)} />
           ))}
         </Section>
       )}
@@ -46,7 +47,7 @@ export default async function SchedulesPage() {
       </Section>
       {role === "owner" && (
         <Section title="Add a schedule">
-          <ScheduleForm projects={(await listProjects()).map(({ name }) => name)} />
+          <ScheduleForm projects={await projectChoices(ctx)} />
         </Section>
       )}
     </>

@@ -2,23 +2,25 @@ import { NewTokenButton } from "@/components/tokens/new-token-button";
 import { TokenList } from "@/components/tokens/token-list";
 import { PageHeader } from "@/components/ui/page-header";
 import { Section } from "@/components/ui/section";
-import { requirePerson } from "@/lib/access/require-person";
-import { listTokens } from "@/lib/access/tokens";
-import { listProjects } from "@/lib/projects/list";
+import { listTokens } from "@/lib/server/access/tokens";
+import { requirePerson } from "@/lib/server/http/page-context";
+import { possibleOwners } from "@/lib/server/owners/choices";
+import { projectChoices } from "@/lib/server/projects/list";
 
 export const metadata = { title: "Tokens" };
 
 export default async function TokensPage() {
-  const me = await requirePerson();
-  const [tokens, projects] = await Promise.all([listTokens(me), listProjects()]);
+  const ctx = await requirePerson();
+  const me = ctx.caller;
+  const [tokens, projects, people] = await Promise.all([listTokens(ctx), projectChoices(ctx), possibleOwners(ctx)]);
   return (
     <>
       <PageHeader title="Tokens" back={{ href: "/settings", label: "Settings" }} />
       {me.role === "owner" && (
         <Section title="Agent tokens">
           <p className="px-0.5 text-sm">An agent token reports and asks in one project. It can never decide.</p>
-          <TokenList tokens={tokens.filter(({ project }) => project)} />
-          {projects.length > 0 && <NewTokenButton projects={projects.map(({ name }) => name)} />}
+          <TokenList tokens={tokens.filter(({ project }) => project)} people={people} />
+          {projects.length > 0 && <NewTokenButton projects={projects} people={people} />}
         </Section>
       )}
       <Section title="Personal tokens">

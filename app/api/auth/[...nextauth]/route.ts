@@ -1,10 +1,13 @@
 import { NextRequest } from "next/server";
-import NextAuth from "next-auth";
+import NextAuth, { type NextAuthOptions } from "next-auth";
 import { z } from "zod";
-import { authOptions } from "@/lib/access/sign-in";
-import { readBytes, readJson } from "@/lib/http/body";
-import { problemFor } from "@/lib/http/route";
 import { LIMITS } from "@/lib/protocol/limits";
+import { finishSignOn, startSignOn } from "@/lib/server/access/oidc/flow";
+import { PROVIDER_ID } from "@/lib/server/access/oidc/provider";
+import { authOptions } from "@/lib/server/access/sign-in";
+import { anonymousContext } from "@/lib/server/http/anonymous-context";
+import { problemFor } from "@/lib/server/http/route";
+import { readBytes, readJson } from "@/lib/server/platform/body";
 
 const jsonFields = z.record(z.string(), z.unknown());
 
@@ -19,10 +22,17 @@ async function bounded(request: NextRequest): Promise<NextRequest> {
 }
 
 async function handler(request: NextRequest, context: { params: Promise<{ nextauth: string[] }> }): Promise<Response> {
+  const ctx = anonymousContext(request.headers);
   try {
-    return await NextAuth(await bounded(request), context, await authOptions(request.headers));
+    const read = await bounded(request);
+    const run = (options: NextAuthOptions): Promise<Response> => NextAuth(read, context, options);
+    const { oidc } = ctx.config;
+    const step = `${request.method} ${(await context.params).nextauth.join("/")}`;
+    if (oidc && step === `POST signin/${PROVIDER_ID}`) return await startSignOn(ctx, oidc, run);
+    if (oidc && step === `GET callback/${PROVIDER_ID}`) return await finishSignOn(ctx, oidc, request, run);
+    return await run(await authOptions(ctx, request.headers));
   } catch (error) {
-    return problemFor(error, "/api/auth");
+    return problemFor(ctx, error, "/api/auth");
   }
 }
 

@@ -1,10 +1,10 @@
-import { redeemLink } from "@/lib/access/links";
-import { problem } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { accessOperations } from "@/lib/protocol/operations/access";
+import { redeemLink } from "@/lib/server/access/links";
+import { route } from "@/lib/server/http/route";
+import { problem, refusedField } from "@/lib/server/platform/problem";
 
-export const POST = route(accessOperations.setUpAccount, async ({ body }) => {
-  const result = await redeemLink(body);
+export const POST = route(accessOperations.setUpAccount, async ({ ctx, body }) => {
+  const result = await redeemLink(ctx, body);
   switch (result) {
     case "done":
       return Response.json({ email: body.email });
@@ -15,6 +15,10 @@ export const POST = route(accessOperations.setUpAccount, async ({ body }) => {
         "This link was used already or has expired. `loopwatch recover` on the server makes a new one.",
       );
     case "unknown_email":
-      return problem(422, result, "Nobody here has that email address.");
+      throw refusedField(422, result, {
+        field: "email",
+        code: "unknown",
+        message: "Nobody here has that email address.",
+      });
   }
 });

@@ -1,7 +1,12 @@
-import { removeDemo, resetDemo } from "@/lib/demo/project";
-import { route } from "@/lib/http/route";
 import { serverOperations } from "@/lib/protocol/operations/server";
+import { removeDemo, resetDemo } from "@/lib/server/demo/project";
+import { route } from "@/lib/server/http/route";
 
-export const POST = route(serverOperations.resetDemo, async () => Response.json(await resetDemo(), { status: 201 }));
+export const POST = route(serverOperations.resetDemo, async ({ ctx }) => {
+  const { project, token } = await resetDemo(ctx);
+  return Response.json({ project, token }, { status: 201 });
+});
 
-export const DELETE = route(serverOperations.removeDemo, async () => Response.json({ removed: await removeDemo() }));
+export const DELETE = route(serverOperations.removeDemo, async ({ ctx }) =>
+  Response.json({ removed: await removeDemo(ctx) }),
+);

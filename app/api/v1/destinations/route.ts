@@ -1,12 +1,12 @@
-import { pageOfAll } from "@/lib/access/page-of-all";
-import { route } from "@/lib/http/route";
-import { createDestination, listDestinations } from "@/lib/notify/destinations";
 import { notifyOperations } from "@/lib/protocol/operations/notify";
+import { route } from "@/lib/server/http/route";
+import { createDestination, listDestinations } from "@/lib/server/notify/destinations";
+import { pageOfAll } from "@/lib/server/platform/paging";
 
-export const GET = route(notifyOperations.listDestinations, async ({ query }) =>
-  Response.json(pageOfAll(await listDestinations(), query)),
+export const GET = route(notifyOperations.listDestinations, async ({ ctx, query }) =>
+  Response.json(pageOfAll(await listDestinations(ctx), query)),
 );
 
-export const POST = route(notifyOperations.createDestination, async ({ caller, body }) =>
-  Response.json(await createDestination(caller, body), { status: 201 }),
+export const POST = route(notifyOperations.createDestination, async ({ ctx, body }) =>
+  Response.json(await createDestination(ctx, body), { status: 201 }),
 );

@@ -1,7 +1,7 @@
-import { waitForDirectives } from "@/lib/directives/wait";
-import { route } from "@/lib/http/route";
 import { directiveOperations } from "@/lib/protocol/operations/directives";
+import { waitForDirectives } from "@/lib/server/directives/wait";
+import { route } from "@/lib/server/http/route";
 
-export const GET = route(directiveOperations.listDirectives, async ({ caller, query, request }) =>
-  Response.json({ items: await waitForDirectives(caller, query.run, query.wait, request.signal), next: null }),
+export const GET = route(directiveOperations.listDirectives, async ({ ctx, query, request }) =>
+  Response.json({ items: await waitForDirectives(ctx, query.run, query.wait, request.signal), next: null }),
 );

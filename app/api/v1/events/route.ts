@@ -1,22 +1,17 @@
-import { decodeText } from "@/lib/http/body";
-import { problem } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
-import { admit } from "@/lib/ingest/admit";
-import { ingestEvents } from "@/lib/ingest/ingest-events";
-import { splitBody } from "@/lib/ingest/split-body";
 import { eventOperations } from "@/lib/protocol/operations/events";
+import { permitFromMemory } from "@/lib/server/access/permit";
+import { route } from "@/lib/server/http/route";
+import { ingestBody } from "@/lib/server/ingest/ingest-events";
+import { problem } from "@/lib/server/platform/problem";
 
-export const POST = route(eventOperations.sendEvents, ({ caller, request }) =>
-  admit(caller, async (admission) => {
-    const text = decodeText(await admission.read(request));
-    if (!text.trim())
-      return problem(400, "empty_body", "The body is empty. Send an event, an array of them, or JSON Lines.");
-    const { items, values } = splitBody(text);
-    admission.reserve(values);
-    admission.charge(items.length);
-    const reply = await ingestEvents(caller, items);
+export const POST = route(
+  eventOperations.sendEvents,
+  async ({ ctx, request }) => {
+    const reply = await ingestBody(ctx, request);
+    if (!reply) return problem(400, "empty_body", "The body is empty. Send an event, an array of them, or JSON Lines.");
     const [first] = reply.rejected;
-    if (!first || reply.rejected.length < items.length) return Response.json(reply);
+    if (!first || reply.accepted + reply.duplicates > 0) return { status: 200, json: reply };
     return problem(422, "invalid_events", `No event could be stored. The first: ${first.error}`, reply);
-  }),
+  },
+  permitFromMemory,
 );

@@ -1,10 +1,12 @@
-import { changeHosts } from "@/lib/hosts/change";
-import { listHosts } from "@/lib/hosts/read";
-import { route } from "@/lib/http/route";
 import { hostOperations } from "@/lib/protocol/operations/hosts";
+import { changeHosts } from "@/lib/server/hosts/change";
+import { listHosts } from "@/lib/server/hosts/read";
+import { route } from "@/lib/server/http/route";
 
-export const GET = route(hostOperations.listHosts, async () => Response.json({ items: await listHosts(), next: null }));
+export const GET = route(hostOperations.listHosts, async ({ ctx }) =>
+  Response.json({ items: await listHosts(ctx), next: null }),
+);
 
-export const PATCH = route(hostOperations.changeHosts, async ({ caller, body }) =>
-  Response.json({ items: await changeHosts(caller, null, body), next: null }),
+export const PATCH = route(hostOperations.changeHosts, async ({ ctx, body }) =>
+  Response.json({ items: await changeHosts(ctx, body), next: null }),
 );

@@ -1,9 +1,9 @@
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
-import { readInsights } from "@/lib/insights/read";
 import { insightOperations } from "@/lib/protocol/operations/insights";
+import { route } from "@/lib/server/http/route";
+import { readInsights } from "@/lib/server/insights/read";
+import { notFound } from "@/lib/server/platform/problem";
 
-export const GET = route(insightOperations.getInsights, async ({ query }) => {
-  const insights = await readInsights(query);
+export const GET = route(insightOperations.getInsights, async ({ ctx, query }) => {
+  const insights = await readInsights(ctx, query);
   return insights ? Response.json(insights) : notFound("project");
 });

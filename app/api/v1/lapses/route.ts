@@ -1,5 +1,7 @@
-import { route } from "@/lib/http/route";
 import { insightOperations } from "@/lib/protocol/operations/insights";
-import { listOpenLapses } from "@/lib/schedules/lapses";
+import { route } from "@/lib/server/http/route";
+import { listOpenLapses } from "@/lib/server/schedules/lapses";
 
-export const GET = route(insightOperations.listLapses, async ({ query }) => Response.json(await listOpenLapses(query)));
+export const GET = route(insightOperations.listLapses, async ({ ctx, query }) =>
+  Response.json(await listOpenLapses(ctx, query)),
+);

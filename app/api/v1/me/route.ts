@@ -1,10 +1,10 @@
-import { changeName } from "@/lib/access/own-account";
-import { asMember } from "@/lib/access/people";
-import { route } from "@/lib/http/route";
 import { accessOperations } from "@/lib/protocol/operations/access";
+import { changeName } from "@/lib/server/access/own-account";
+import { asMember } from "@/lib/server/access/people";
+import { route } from "@/lib/server/http/route";
 
-export const GET = route(accessOperations.getMe, async ({ caller }) => Response.json(asMember(caller)));
+export const GET = route(accessOperations.getMe, async ({ ctx }) => Response.json(asMember(ctx.caller)));
 
-export const PATCH = route(accessOperations.changeName, async ({ caller, body }) =>
-  Response.json(await changeName(caller, body.name)),
+export const PATCH = route(accessOperations.changeName, async ({ ctx, body }) =>
+  Response.json(await changeName(ctx, body.name)),
 );

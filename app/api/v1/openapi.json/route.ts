@@ -1,6 +1,6 @@
-import { route } from "@/lib/http/route";
-import { openApiDocument } from "@/lib/protocol/openapi";
 import { serverOperations } from "@/lib/protocol/operations/server";
+import { route } from "@/lib/server/http/route";
+import { openApiDocument } from "@/lib/server/openapi/document";
 
 let document: string | undefined;
 

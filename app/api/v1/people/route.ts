@@ -1,8 +1,8 @@
-import { pageOfAll } from "@/lib/access/page-of-all";
-import { listPeople } from "@/lib/access/people";
-import { route } from "@/lib/http/route";
 import { accessOperations } from "@/lib/protocol/operations/access";
+import { listPeople } from "@/lib/server/access/people";
+import { route } from "@/lib/server/http/route";
+import { pageOfAll } from "@/lib/server/platform/paging";
 
-export const GET = route(accessOperations.listPeople, async ({ query }) =>
-  Response.json(pageOfAll(await listPeople(), query)),
+export const GET = route(accessOperations.listPeople, async ({ ctx, query }) =>
+  Response.json(pageOfAll(await listPeople(ctx), query)),
 );

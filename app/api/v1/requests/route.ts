@@ -1,15 +1,15 @@
-import { problem } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { requestOperations } from "@/lib/protocol/operations/requests";
-import { openRequest } from "@/lib/requests/open";
-import { listRequests } from "@/lib/requests/read";
+import { route } from "@/lib/server/http/route";
+import { problem } from "@/lib/server/platform/problem";
+import { openRequest } from "@/lib/server/requests/open";
+import { listRequests } from "@/lib/server/requests/read";
 
-export const GET = route(requestOperations.listRequests, async ({ caller, query }) =>
-  Response.json(await listRequests(caller, query)),
+export const GET = route(requestOperations.listRequests, async ({ ctx, query }) =>
+  Response.json(await listRequests(ctx, query)),
 );
 
-export const POST = route(requestOperations.openRequest, async ({ caller, body }) => {
-  const { kind, request } = await openRequest(caller, body);
+export const POST = route(requestOperations.openRequest, async ({ ctx, body }) => {
+  const { kind, request } = await openRequest(ctx, body);
   if (kind !== "key_reused") return Response.json(request, { status: kind === "created" ? 201 : 200 });
   return problem(
     409,

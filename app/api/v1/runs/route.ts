@@ -1,7 +1,5 @@
-import { route } from "@/lib/http/route";
 import { runOperations } from "@/lib/protocol/operations/runs";
-import { listRuns } from "@/lib/runs/list";
+import { route } from "@/lib/server/http/route";
+import { listRuns } from "@/lib/server/runs/list";
 
-export const GET = route(runOperations.listRuns, async ({ caller, query }) =>
-  Response.json(await listRuns(caller, query)),
-);
+export const GET = route(runOperations.listRuns, async ({ ctx, query }) => Response.json(await listRuns(ctx, query)));

@@ -1,11 +1,11 @@
-import { route } from "@/lib/http/route";
 import { insightOperations } from "@/lib/protocol/operations/insights";
-import { createSchedule, listSchedules } from "@/lib/schedules/manage";
+import { route } from "@/lib/server/http/route";
+import { createSchedule, listSchedules } from "@/lib/server/schedules/manage";
 
-export const GET = route(insightOperations.listSchedules, async ({ query }) =>
-  Response.json(await listSchedules(query)),
+export const GET = route(insightOperations.listSchedules, async ({ ctx, query }) =>
+  Response.json(await listSchedules(ctx, query)),
 );
 
-export const POST = route(insightOperations.createSchedule, async ({ caller, body }) =>
-  Response.json(await createSchedule(caller, body), { status: 201 }),
+export const POST = route(insightOperations.createSchedule, async ({ ctx, body }) =>
+  Response.json(await createSchedule(ctx, body), { status: 201 }),
 );

@@ -1,12 +1,12 @@
-import { pageOfAll } from "@/lib/access/page-of-all";
-import { createPersonalToken, listTokens } from "@/lib/access/tokens";
-import { route } from "@/lib/http/route";
 import { accessOperations } from "@/lib/protocol/operations/access";
+import { createPersonalToken, listTokens } from "@/lib/server/access/tokens";
+import { route } from "@/lib/server/http/route";
+import { pageOfAll } from "@/lib/server/platform/paging";
 
-export const GET = route(accessOperations.listTokens, async ({ caller, query }) =>
-  Response.json(pageOfAll(await listTokens(caller), query)),
+export const GET = route(accessOperations.listTokens, async ({ ctx, query }) =>
+  Response.json(pageOfAll(await listTokens(ctx), query)),
 );
 
-export const POST = route(accessOperations.createPersonalToken, async ({ caller, body }) =>
-  Response.json(await createPersonalToken(caller, body.name), { status: 201 }),
+export const POST = route(accessOperations.createPersonalToken, async ({ ctx, body }) =>
+  Response.json(await createPersonalToken(ctx, body.name), { status: 201 }),
 );

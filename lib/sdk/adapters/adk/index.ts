@@ -70,7 +70,7 @@ export function runAgent<Params extends AgentParams, Event extends AdkEvent>(
     const reporter = new EventReporter(run, hasSubAgents);
     const output: Event[] = [];
 
-    // Those of earlier turns have been counted.
+    // Marks the nested events of earlier turns as known, since their usage has been reported.
     await nestedEvents();
     let { pauses, calls } = await waiting();
     do {

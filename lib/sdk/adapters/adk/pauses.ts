@@ -1,4 +1,4 @@
-import { answerText, fieldsOf, type Pause, placed, textOf, wording } from "../pause";
+import { answerText, fieldsOf, type Pause, textOf, titleAndContext, withRequestKey } from "../pause";
 import { type AdkEvent, CONFIRMATION, callsIn, type FunctionCall, INPUT, type Part, responsesIn } from "./event";
 
 const NOTE_LOST = "ADK gives the model a fixed rejection text, so the note did not reach it.";
@@ -33,12 +33,12 @@ function input(call: FunctionCall): Pause {
       ? { text: `You asked: ${args?.message}\nThe answer: ${result}` }
       : { functionResponse: { id, name, response: { result } } };
   return {
-    ask: { kind: "question", ...wording(textOf(args?.message), args?.payload) },
+    ask: { kind: "question", ...titleAndContext(textOf(args?.message), args?.payload) },
     replyTo: (answer) => (answer.outcome === "answered" ? { value: partFor(answerText(answer)) } : null),
   };
 }
 
-/** The calls that wait for a response from outside. One from before the user's latest words was passed over. */
+/** The calls that wait for a response from outside. A call from before the user's latest message no longer waits. */
 export function waitingCalls(events: AdkEvent[]): FunctionCall[] {
   const spoke = events.findLastIndex((event) => event.author === "user" && responsesIn(event).length === 0);
   const turn = events.slice(spoke + 1);
@@ -50,9 +50,9 @@ export function waitingCalls(events: AdkEvent[]): FunctionCall[] {
 /** Each pause's value is the part of a message that answers it. */
 export function pausesFor(calls: FunctionCall[], session: string, turn: number): Pause[] {
   const answerable = calls.filter(({ name }) => name === CONFIRMATION || name === INPUT);
-  // Words in one message with a response would be hidden too, so a model's questions wait for the next round.
+  // ADK hides text that shares a message with a function response, so a model's questions wait for the next round.
   const first = answerable.filter((call) => !isModelsQuestion(call));
   return (first.length > 0 ? first : answerable).map((call) =>
-    placed(call.name === CONFIRMATION ? confirmation(call) : input(call), session, turn, call.id),
+    withRequestKey(call.name === CONFIRMATION ? confirmation(call) : input(call), session, turn, call.id),
   );
 }

@@ -21,28 +21,29 @@ export class EventReporter {
       this.#nodes.add(node);
       this.run.report({ type: "node.started", node });
     }
-    this.#words(event, node);
+    this.#message(event, node);
     this.#tools(event, node);
     if (node && callsIn(event).some(({ name, args }) => name === INPUT && args?.interruptId)) this.#asking.add(node);
     const isLastWord = event.content && callsIn(event).length + responsesIn(event).length === 0;
-    if (node && (isLastWord || event.actions?.transferToAgent || event.errorCode)) this.#leave(node, !event.errorCode);
+    if (node && (isLastWord || event.actions?.transferToAgent || event.errorCode))
+      this.#finishNode(node, !event.errorCode);
   }
 
   /** A workflow's node that asked ends with the answer, and has no event to say so. */
   answered(): void {
-    for (const node of this.#asking) this.#leave(node, true);
+    for (const node of this.#asking) this.#finishNode(node, true);
     this.#asking.clear();
   }
 
   close(): void {
-    for (const node of this.#nodes) this.#leave(node, true);
+    for (const node of this.#nodes) this.#finishNode(node, true);
   }
 
-  #leave(node: string, ok: boolean): void {
+  #finishNode(node: string, ok: boolean): void {
     if (this.#nodes.delete(node)) this.run.report({ type: "node.finished", node, ok });
   }
 
-  #words(event: AdkEvent, node: string | undefined): void {
+  #message(event: AdkEvent, node: string | undefined): void {
     const text = (event.content?.parts ?? []).map((part) => (part.thought ? "" : (part.text ?? ""))).join("");
     if (text.trim()) this.run.report({ type: "message", text, node });
     this.usage(event, node);
@@ -68,7 +69,7 @@ export class EventReporter {
     for (const { id: call, name: tool, args } of callsIn(event)) {
       if (!call || !tool || OWN_CALLS.has(tool)) continue;
       this.#calls.set(call, { tool, node });
-      this.run.report({ type: "tool.started", call, tool, input: args, node });
+      this.run.report({ type: "tool.started", call, tool, input: args, node, batch: event.id || undefined });
     }
     for (const { id: call, name: tool, response } of responsesIn(event)) {
       if (!call || !tool || OWN_CALLS.has(tool)) continue;

@@ -6,6 +6,7 @@ import type { PausedTools } from "./paused-tools";
 type Metadata = Record<string, unknown> | undefined;
 
 interface ModelMessage {
+  tool_calls?: { id?: string }[];
   usage_metadata?: {
     input_tokens?: number;
     output_tokens?: number;
@@ -15,9 +16,9 @@ interface ModelMessage {
 type ModelResult = { generations?: { text?: string; message?: ModelMessage }[][] };
 
 /** `node:task|inner:task`. It is the same when a task runs again after an interrupt, in this process or the next. */
-const placeOf = (metadata: Metadata) => textOf(metadata?.langgraph_checkpoint_ns) ?? "";
+const namespaceOf = (metadata: Metadata) => textOf(metadata?.langgraph_checkpoint_ns) ?? "";
 /** What happens inside a subgraph belongs to the node that holds it. */
-const nodeOf = (metadata: Metadata) => placeOf(metadata).split(":")[0] || undefined;
+const nodeOf = (metadata: Metadata) => namespaceOf(metadata).split(":")[0] || undefined;
 
 const nameOf = (error: unknown) => fieldsOf(error)?.name;
 const isInterrupt = (error: unknown) => nameOf(error) === "GraphInterrupt" || nameOf(error) === "NodeInterrupt";
@@ -50,13 +51,13 @@ function nodeCallbacks(run: Run, beforeStep: () => Promise<void>) {
       tags?: string[],
       metadata?: Metadata,
     ) {
-      const [node, place] = [nodeOf(metadata), placeOf(metadata)];
+      const [node, namespace] = [nodeOf(metadata), namespaceOf(metadata)];
       if (!node || node === "__start__" || !tags?.some((tag) => tag.startsWith("graph:step:"))) return;
       await beforeStep();
-      if (place.includes("|")) return;
+      if (namespace.includes("|")) return;
       open.set(id, node);
       // An interrupted node stays open, and its second start is a duplicate: one visit, however often it waits.
-      run.report({ type: "node.started", id: digest("node", place), node });
+      run.report({ type: "node.started", id: digest("node", namespace), node });
     },
     handleChainEnd: (_output: unknown, id: string) => finish(take(open, id), true),
     handleChainError(error: unknown, id: string) {
@@ -66,7 +67,10 @@ function nodeCallbacks(run: Run, beforeStep: () => Promise<void>) {
   };
 }
 
-function toolCallbacks(run: Run, paused: PausedTools) {
+/** The model call that asked for each tool call, until that starts. */
+type Batches = Map<string, string>;
+
+function toolCallbacks(run: Run, paused: PausedTools, batches: Batches) {
   const open = new Map<string, { call: string; tool: string; input: unknown; node?: string; task: string }>();
   const finish = (id: string, ok: boolean, output: unknown) => {
     const started = take(open, id);
@@ -87,12 +91,13 @@ function toolCallbacks(run: Run, paused: PausedTools) {
     ) {
       // Some models number their calls afresh in each turn.
       const call = {
-        call: digest(placeOf(metadata), callId ?? id),
+        call: digest(namespaceOf(metadata), callId ?? id),
         tool: name ?? "tool",
         input: parsed(input),
         node: nodeOf(metadata),
+        batch: take(batches, callId ?? ""),
       };
-      open.set(id, { ...call, task: placeOf(metadata) });
+      open.set(id, { ...call, task: namespaceOf(metadata) });
       run.report({ type: "tool.started", id: call.call, ...call });
     },
     handleToolEnd(output: unknown, id: string) {
@@ -108,7 +113,7 @@ function toolCallbacks(run: Run, paused: PausedTools) {
   };
 }
 
-function modelCallbacks(run: Run) {
+function modelCallbacks(run: Run, batches: Batches) {
   const open = new Map<string, Metadata>();
   return {
     handleChatModelStart(
@@ -128,6 +133,7 @@ function modelCallbacks(run: Run) {
       const node = nodeOf(metadata);
       const { text, message } = result.generations?.[0]?.[0] ?? {};
       if (text?.trim()) run.report({ type: "message", text, node });
+      for (const call of message?.tool_calls ?? []) if (call.id) batches.set(call.id, id);
       const usage = message?.usage_metadata;
       if (!usage) return;
       run.report({
@@ -147,5 +153,11 @@ function modelCallbacks(run: Run) {
 /** A LangChain callback handler. It is awaited, and its errors are raised, so that it can hold or stop a node. */
 export function reportingHandler(run: Run, beforeStep: () => Promise<void>, paused: PausedTools): object {
   const settings = { name: "loopwatch", awaitHandlers: true, raiseError: true };
-  return { ...settings, ...nodeCallbacks(run, beforeStep), ...toolCallbacks(run, paused), ...modelCallbacks(run) };
+  const batches: Batches = new Map();
+  return {
+    ...settings,
+    ...nodeCallbacks(run, beforeStep),
+    ...toolCallbacks(run, paused, batches),
+    ...modelCallbacks(run, batches),
+  };
 }

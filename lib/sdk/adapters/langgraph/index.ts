@@ -28,7 +28,7 @@ interface Compiled<Output> {
   getGraphAsync(config: GraphConfig): Promise<{ nodes: object; edges: { source: string; target: string }[] }>;
 }
 
-async function shapeOf(graph: Compiled<unknown>) {
+async function nodesAndEdges(graph: Compiled<unknown>) {
   const isOwn = (node: string) => node !== "__start__" && node !== "__end__";
   // The drawing is only a picture: a graph that cannot be drawn still runs, and shows the nodes that it visits.
   const drawn = await graph.getGraphAsync({}).catch(() => null);
@@ -72,7 +72,7 @@ export function runGraph<Input, Output>(
     const latest = { ...config, configurable, callbacks, signal };
     const stored = async () =>
       compiled.checkpointer ? haltIn(thread, await compiled.getState(latest), compiled.checkpointer) : null;
-    run.start({ harness: "langgraph", graph: await shapeOf(compiled) });
+    run.start({ harness: "langgraph", graph: await nodesAndEdges(compiled) });
 
     let halt = from ? null : await stored();
     let next: [unknown, GraphConfig] = [input, { ...latest, configurable: given }];

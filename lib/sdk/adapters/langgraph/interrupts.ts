@@ -1,5 +1,5 @@
 import type { Ask } from "../../index";
-import { answerText, fieldsOf, type Pause, textOf, wording } from "../pause";
+import { answerText, fieldsOf, type Pause, textOf, titleAndContext } from "../pause";
 import { reviewPause } from "./tool-review";
 
 export interface Interrupt {
@@ -9,13 +9,13 @@ export interface Interrupt {
 }
 
 /** An interrupt's pauses, and how their values make up the one value that resumes it. */
-export type Reading = { pauses: Pause[]; join(values: unknown[]): unknown };
+export type ParsedInterrupt = { pauses: Pause[]; join(values: unknown[]): unknown };
 
-const single = (pause: Pause): Reading => ({ pauses: [pause], join: ([value]) => value });
+const single = (pause: Pause): ParsedInterrupt => ({ pauses: [pause], join: ([value]) => value });
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Agent Inbox: `{action_request, config}`, alone or in a list. It is always answered with a list. */
-function agentInbox({ value }: Interrupt): Reading | null {
+function agentInbox({ value }: Interrupt): ParsedInterrupt | null {
   const pauses: Pause[] = [];
   for (const item of Array.isArray(value) ? value : [value]) {
     const fields = fieldsOf(item);
@@ -54,7 +54,7 @@ function middlewarePause(call: Record<string, unknown>, allowed: unknown[], edit
 }
 
 /** `humanInTheLoopMiddleware`: all of a turn's calls in one interrupt, linked to their decisions by position alone. */
-function batched({ value }: Interrupt): Reading | null {
+function batched({ value }: Interrupt): ParsedInterrupt | null {
   const { actionRequests, reviewConfigs } = fieldsOf(value) ?? {};
   const pauses = listOf(actionRequests).map((call, index) => {
     const allowed = listOf(fieldsOf(listOf(reviewConfigs)[index])?.allowedDecisions);
@@ -64,7 +64,7 @@ function batched({ value }: Interrupt): Reading | null {
 }
 
 /** The same with `interruptMode: "per_call"`. Only its JSON Schema says which decisions are allowed. */
-function perCall({ value, response_schema }: Interrupt): Reading | null {
+function perCall({ value, response_schema }: Interrupt): ParsedInterrupt | null {
   const call = fieldsOf(value);
   if (call?.type !== "tool_approval") return null;
   const schema = fieldsOf(response_schema);
@@ -74,17 +74,17 @@ function perCall({ value, response_schema }: Interrupt): Reading | null {
   return single(middlewarePause(call, schema ? allowed : ["approve", "reject"], "edited_action"));
 }
 
-/** A request in Loopwatch's own words gets the answer in them. */
-function ownRequest({ value }: Interrupt): Reading | null {
+/** An interrupt whose value is a Loopwatch request is resumed with the SDK's `Answer`. */
+function ownRequest({ value }: Interrupt): ParsedInterrupt | null {
   const { kind, title } = fieldsOf(value) ?? {};
   if ((kind !== "approval" && kind !== "question") || !textOf(title)) return null;
   return single({ ask: value as Ask, replyTo: ({ request: _request, ...answer }) => ({ value: answer }) });
 }
 
-function anyValue({ value, response_schema }: Interrupt): Reading {
+function anyValue({ value, response_schema }: Interrupt): ParsedInterrupt {
   const fields = fieldsOf(value);
   const text = textOf(value) ?? textOf(fields?.question) ?? textOf(fields?.message);
-  const words = wording(text, typeof value === "string" ? undefined : value);
+  const words = titleAndContext(text, typeof value === "string" ? undefined : value);
   if (fieldsOf(response_schema)?.type === "boolean") {
     return single({
       ask: { kind: "approval", ...words },
@@ -98,7 +98,7 @@ function anyValue({ value, response_schema }: Interrupt): Reading {
   });
 }
 
-export function readInterrupt(interrupt: Interrupt): Reading {
+export function readInterrupt(interrupt: Interrupt): ParsedInterrupt {
   return (
     agentInbox(interrupt) ?? batched(interrupt) ?? perCall(interrupt) ?? ownRequest(interrupt) ?? anyValue(interrupt)
   );

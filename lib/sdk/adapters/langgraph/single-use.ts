@@ -11,7 +11,7 @@ const TASK = /^(?!0{8}-0{4})[\da-f]{8}-/;
  * LangGraph stores a task's answers with its writes, and gives them to it again unless it is marked as done. So an action
  * would run again on its old approval, whatever is decided next, in two cases.
  */
-function spend(writes: Write[]): Write[] {
+function consumeAnswers(writes: Write[]): Write[] {
   const others = writes.filter(([channel]) => channel !== RESUME);
   // It finished and wrote nothing, and a task beside it may pause again.
   if (others.length === 0) return [...writes, ["__no_writes__", null]];
@@ -24,7 +24,7 @@ export function singleUseAnswers(checkpointer: unknown): object {
   if (!fieldsOf(checkpointer)) return {};
   const saver = checkpointer as Saver;
   const putWrites: Saver["putWrites"] = (config, writes, task, ...more) =>
-    saver.putWrites(config, TASK.test(task) && writes.length > 0 ? spend(writes) : writes, task, ...more);
+    saver.putWrites(config, TASK.test(task) && writes.length > 0 ? consumeAnswers(writes) : writes, task, ...more);
   const get = (target: Saver, name: string | symbol) => {
     const value = name === "putWrites" ? putWrites : Reflect.get(target, name);
     return typeof value === "function" ? value.bind(target) : value;

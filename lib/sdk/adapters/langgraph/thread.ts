@@ -1,4 +1,4 @@
-import { type Pause, placed } from "../pause";
+import { type Pause, withRequestKey } from "../pause";
 import { type Interrupt, readInterrupt } from "./interrupts";
 
 export interface Snapshot {
@@ -11,7 +11,7 @@ export interface Saver {
   getTuple(config: unknown): Promise<{ pendingWrites?: [task: string, channel: string, value: unknown][] } | undefined>;
 }
 
-/** Why a thread stands still, and the input that sets it going once each pause has its value. */
+/** What a thread waits for, and the input that resumes it once each pause has its value. */
 export type Halt = { pauses: Pause[]; resume(values: unknown[]): unknown };
 
 /** LangGraph knows a command by this name, so the adapter need not load a copy of LangGraph to make one. */
@@ -24,21 +24,21 @@ export function interrupted(thread: unknown, interrupts: readonly Interrupt[]): 
   // An id takes one value. A second interrupt under it comes up again once the first is answered.
   const distinct = interrupts.filter(({ id }, index) => id && interrupts.findIndex((one) => one.id === id) === index);
   if (distinct.length === 0) return null;
-  const readings = distinct.map((interrupt) => ({ id: interrupt.id, ...readInterrupt(interrupt) }));
+  const parsed = distinct.map((interrupt) => ({ id: interrupt.id, ...readInterrupt(interrupt) }));
   return {
-    pauses: readings.flatMap(({ id, pauses }) => pauses.map((pause, index) => placed(pause, thread, id, index))),
+    pauses: parsed.flatMap(({ id, pauses }) => pauses.map((pause, index) => withRequestKey(pause, thread, id, index))),
     resume(values) {
       const left = [...values];
       // Always by id: a bare value would answer every pending interrupt.
       return new Command(
-        Object.fromEntries(readings.map(({ id, pauses, join }) => [id, join(left.splice(0, pauses.length))])),
+        Object.fromEntries(parsed.map(({ id, pauses, join }) => [id, join(left.splice(0, pauses.length))])),
       );
     },
   };
 }
 
 /** A breakpoint and a crash look the same in a checkpoint, and going on unasked is wrong after either. */
-function partWay(thread: unknown, { next, config }: Snapshot): Halt | null {
+function stoppedPartWay(thread: unknown, { next, config }: Snapshot): Halt | null {
   if (next.length === 0) return null;
   const pause: Pause = {
     ask: {
@@ -49,7 +49,7 @@ function partWay(thread: unknown, { next, config }: Snapshot): Halt | null {
     },
     replyTo: ({ outcome }) => (outcome === "approved" ? { value: null } : null),
   };
-  return { pauses: [placed(pause, thread, config?.configurable?.checkpoint_id)], resume: () => null };
+  return { pauses: [withRequestKey(pause, thread, config?.configurable?.checkpoint_id)], resume: () => null };
 }
 
 /** What a task leaves behind without having finished. */
@@ -64,6 +64,6 @@ export async function haltIn(thread: unknown, snapshot: Snapshot, saver: Saver):
     interrupted(
       thread,
       open.flatMap((task) => task.interrupts ?? []),
-    ) ?? partWay(thread, snapshot)
+    ) ?? stoppedPartWay(thread, snapshot)
   );
 }

@@ -1,19 +1,20 @@
 import { notFound } from "next/navigation";
-import { Sentence, Words } from "@/components/agent-text/text";
+import { AgentText, Sentence } from "@/components/agent-text/text";
 import { RuleForm } from "@/components/rules/rule-form";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
-import { requirePerson } from "@/lib/access/require-person";
-import { listProjects } from "@/lib/projects/list";
-import { draftFromRequest } from "@/lib/rules/draft-from";
+import { requirePerson } from "@/lib/server/http/page-context";
+import { ruleProjectChoices } from "@/lib/server/projects/list";
+import { draftFromRequest } from "@/lib/server/rules/draft-from";
 
 export const metadata = { title: "New rule" };
 
 export default async function NewRulePage(props: { searchParams: Promise<{ request?: string; outcome?: string }> }) {
-  await requirePerson("reviewer");
+  const ctx = await requirePerson();
+  const projects = await ruleProjectChoices(ctx);
   const { request, outcome } = await props.searchParams;
-  const source = request ? await draftFromRequest(String(request)) : null;
-  if (request && !source) notFound();
+  const source = request ? await draftFromRequest(ctx, String(request)) : null;
+  if (projects.length === 0 || (request && !(source && projects.includes(source.project)))) notFound();
   return (
     <>
       <PageHeader
@@ -21,7 +22,7 @@ export default async function NewRulePage(props: { searchParams: Promise<{ reque
         description={
           source && (
             <span className="line-clamp-2">
-              From “<Words max={200}>{source.title}</Words>”
+              From “<AgentText max={200}>{source.title}</AgentText>”
             </span>
           )
         }
@@ -41,7 +42,7 @@ export default async function NewRulePage(props: { searchParams: Promise<{ reque
       <RuleForm
         key={source?.request}
         source={source}
-        projects={(await listProjects()).map(({ name }) => name)}
+        projects={projects}
         outcome={outcome === "rejected" ? outcome : "approved"}
       />
     </>

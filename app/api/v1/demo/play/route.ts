@@ -1,5 +1,7 @@
-import { playDemoHere } from "@/lib/demo/play-here";
-import { route } from "@/lib/http/route";
 import { serverOperations } from "@/lib/protocol/operations/server";
+import { playDemoHere } from "@/lib/server/demo/play";
+import { route } from "@/lib/server/http/route";
 
-export const POST = route(serverOperations.playDemo, async () => Response.json(await playDemoHere(), { status: 202 }));
+export const POST = route(serverOperations.playDemo, async ({ ctx }) =>
+  Response.json(await playDemoHere(ctx), { status: 202 }),
+);

@@ -1,9 +1,9 @@
-import { signOutDevice } from "@/lib/devices/sign-out";
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { deviceOperations } from "@/lib/protocol/operations/devices";
+import { signOutDevice } from "@/lib/server/devices/sign-out";
+import { route } from "@/lib/server/http/route";
+import { notFound } from "@/lib/server/platform/problem";
 
-export const DELETE = route(deviceOperations.signOutDevice, async ({ caller, params }) => {
-  const device = await signOutDevice(caller, params.id);
+export const DELETE = route(deviceOperations.signOutDevice, async ({ ctx, params }) => {
+  const device = await signOutDevice(ctx, params.id);
   return device ? Response.json(device) : notFound("device");
 });

@@ -1,10 +1,10 @@
-import { acceptInvitation } from "@/lib/access/invitations";
-import { problem } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { accessOperations } from "@/lib/protocol/operations/access";
+import { acceptInvitation } from "@/lib/server/access/invitations";
+import { route } from "@/lib/server/http/route";
+import { problem } from "@/lib/server/platform/problem";
 
-export const POST = route(accessOperations.acceptInvitation, async ({ body }) => {
-  const person = await acceptInvitation(body);
+export const POST = route(accessOperations.acceptInvitation, async ({ ctx, body }) => {
+  const person = await acceptInvitation(ctx, body);
   if (person) return Response.json(person, { status: 201 });
   return problem(403, "bad_link", "This invitation was used or revoked, or has expired. Ask an owner for a new one.");
 });

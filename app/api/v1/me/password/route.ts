@@ -1,16 +1,22 @@
-import { changePassword } from "@/lib/access/own-account";
-import { asMember } from "@/lib/access/people";
-import { problem } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { accessOperations } from "@/lib/protocol/operations/access";
+import { changePassword } from "@/lib/server/access/own-account";
+import { asMember } from "@/lib/server/access/people";
+import { route } from "@/lib/server/http/route";
+import { problem, refusedField } from "@/lib/server/platform/problem";
 
-export const POST = route(accessOperations.changePassword, async ({ caller, body }) => {
-  const result = await changePassword(caller, body);
+export const POST = route(accessOperations.changePassword, async ({ ctx, body }) => {
+  const result = await changePassword(ctx, body);
   switch (result) {
     case "done":
-      return Response.json(asMember(caller));
+      return Response.json(asMember(ctx.caller));
     case "wrong_password":
-      return problem(422, result, "That is not your current password.");
+      throw refusedField(422, result, {
+        field: "current",
+        code: "invalid",
+        message: "That is not your current password.",
+      });
+    case "no_password":
+      return problem(409, result, "You joined by single sign-on, and have no password to change.");
     case "throttled":
       return problem(429, result, "There were too many wrong passwords. Try again in 15 minutes.");
   }

@@ -1,20 +1,22 @@
-import { route } from "@/lib/http/route";
-import { changeDestination, removeDestination } from "@/lib/notify/destinations";
-import { notSubscribed, pushStandingOf, subscribe, thisDevice } from "@/lib/notify/subscribe";
 import { notifyOperations } from "@/lib/protocol/operations/notify";
+import { route } from "@/lib/server/http/route";
+import { changeDestination, removeDestination } from "@/lib/server/notify/destinations";
+import { notSubscribed, pushStandingOf, subscribe, thisDevice } from "@/lib/server/notify/subscribe";
 
-export const GET = route(notifyOperations.getPush, async ({ caller }) => Response.json(await pushStandingOf(caller)));
+export const GET = route(notifyOperations.getPush, async ({ ctx }) => Response.json(await pushStandingOf(ctx)));
 
-export const PUT = route(notifyOperations.subscribePush, async ({ caller, body }) =>
-  Response.json(await subscribe(caller, body)),
-);
+export const PUT = route(notifyOperations.subscribePush, async ({ ctx, body, request }) => {
+  // A write with a cookie gets here only with the Origin of one of our pages, which no proxy rewrites as it may the host.
+  const origin = request.headers.get("origin") ?? ctx.caller.baseUrl;
+  return Response.json(await subscribe(ctx, body, origin));
+});
 
-export const PATCH = route(notifyOperations.changePush, async ({ caller, body }) => {
-  const changed = await changeDestination(caller, thisDevice(caller), body);
+export const PATCH = route(notifyOperations.changePush, async ({ ctx, body }) => {
+  const changed = await changeDestination(ctx, thisDevice(ctx.caller), body);
   return changed ? Response.json(changed) : notSubscribed();
 });
 
-export const DELETE = route(notifyOperations.unsubscribePush, async ({ caller }) => {
-  const removed = await removeDestination(caller, thisDevice(caller));
+export const DELETE = route(notifyOperations.unsubscribePush, async ({ ctx }) => {
+  const removed = await removeDestination(ctx, thisDevice(ctx.caller));
   return removed ? Response.json(removed) : notSubscribed();
 });

@@ -1,7 +1,7 @@
-import { type Changed, changeRole, removePerson } from "@/lib/access/people";
-import { notFound, problem } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { accessOperations } from "@/lib/protocol/operations/access";
+import { type Changed, changeRole, removePerson } from "@/lib/server/access/people";
+import { route } from "@/lib/server/http/route";
+import { notFound, problem } from "@/lib/server/platform/problem";
 
 function replyTo(result: Changed): Response {
   switch (result.kind) {
@@ -14,10 +14,10 @@ function replyTo(result: Changed): Response {
   }
 }
 
-export const PATCH = route(accessOperations.changeRole, async ({ caller, params, body }) =>
-  replyTo(await changeRole(caller, params.id, body.role)),
+export const PATCH = route(accessOperations.changeRole, async ({ ctx, params, body }) =>
+  replyTo(await changeRole(ctx, params.id, body.role)),
 );
 
-export const DELETE = route(accessOperations.removePerson, async ({ caller, params }) =>
-  replyTo(await removePerson(caller, params.id)),
+export const DELETE = route(accessOperations.removePerson, async ({ ctx, params }) =>
+  replyTo(await removePerson(ctx, params.id)),
 );

@@ -1,9 +1,9 @@
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { ruleOperations } from "@/lib/protocol/operations/rules";
-import { revokeRule } from "@/lib/rules/revoke";
+import { route } from "@/lib/server/http/route";
+import { notFound } from "@/lib/server/platform/problem";
+import { revokeRule } from "@/lib/server/rules/revoke";
 
-export const DELETE = route(ruleOperations.revokeRule, async ({ caller, params }) => {
-  const rule = await revokeRule(caller, params.id);
+export const DELETE = route(ruleOperations.revokeRule, async ({ ctx, params }) => {
+  const rule = await revokeRule(ctx, params.id);
   return rule ? Response.json(rule) : notFound("rule");
 });

@@ -1,5 +1,7 @@
-import { route } from "@/lib/http/route";
-import { previewRule } from "@/lib/insights/preview-rule";
 import { ruleOperations } from "@/lib/protocol/operations/rules";
+import { route } from "@/lib/server/http/route";
+import { previewRule } from "@/lib/server/insights/preview-rule";
 
-export const POST = route(ruleOperations.previewRule, async ({ body }) => Response.json(await previewRule(body)));
+export const POST = route(ruleOperations.previewRule, async ({ ctx, body }) =>
+  Response.json(await previewRule(ctx, body)),
+);

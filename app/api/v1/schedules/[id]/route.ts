@@ -1,8 +1,8 @@
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { insightOperations } from "@/lib/protocol/operations/insights";
-import { deleteSchedule } from "@/lib/schedules/manage";
+import { route } from "@/lib/server/http/route";
+import { notFound } from "@/lib/server/platform/problem";
+import { deleteSchedule } from "@/lib/server/schedules/manage";
 
-export const DELETE = route(insightOperations.deleteSchedule, async ({ caller, params }) =>
-  (await deleteSchedule(caller, params.id)) ? new Response(null, { status: 204 }) : notFound("schedule"),
+export const DELETE = route(insightOperations.deleteSchedule, async ({ ctx, params }) =>
+  (await deleteSchedule(ctx, params.id)) ? new Response(null, { status: 204 }) : notFound("schedule"),
 );

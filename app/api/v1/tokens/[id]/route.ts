@@ -1,9 +1,14 @@
-import { revokeToken } from "@/lib/access/tokens";
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { accessOperations } from "@/lib/protocol/operations/access";
+import { giveToken, revokeToken } from "@/lib/server/access/tokens";
+import { route } from "@/lib/server/http/route";
+import { notFound } from "@/lib/server/platform/problem";
 
-export const DELETE = route(accessOperations.revokeToken, async ({ caller, params }) => {
-  const token = await revokeToken(caller, params.id);
+export const DELETE = route(accessOperations.revokeToken, async ({ ctx, params }) => {
+  const token = await revokeToken(ctx, params.id);
+  return token ? Response.json(token) : notFound("token");
+});
+
+export const PATCH = route(accessOperations.changeToken, async ({ ctx, params, body }) => {
+  const token = await giveToken(ctx, params.id, body.ownerId);
   return token ? Response.json(token) : notFound("token");
 });

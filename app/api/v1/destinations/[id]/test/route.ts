@@ -1,10 +1,10 @@
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
-import { withId } from "@/lib/notify/destinations";
-import { sendTest } from "@/lib/notify/send-test";
 import { notifyOperations } from "@/lib/protocol/operations/notify";
+import { route } from "@/lib/server/http/route";
+import { withId } from "@/lib/server/notify/destinations";
+import { sendTest } from "@/lib/server/notify/send-test";
+import { notFound } from "@/lib/server/platform/problem";
 
-export const POST = route(notifyOperations.testDestination, async ({ params }) => {
-  const delivery = await sendTest(withId(params.id));
+export const POST = route(notifyOperations.testDestination, async ({ ctx, params }) => {
+  const delivery = await sendTest(ctx, withId(params.id));
   return delivery ? Response.json(delivery) : notFound("destination");
 });

@@ -1,9 +1,9 @@
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { insightOperations } from "@/lib/protocol/operations/insights";
-import { dismissLapse } from "@/lib/schedules/lapses";
+import { route } from "@/lib/server/http/route";
+import { notFound } from "@/lib/server/platform/problem";
+import { dismissLapse } from "@/lib/server/schedules/lapses";
 
-export const POST = route(insightOperations.dismissLapse, async ({ caller, params }) => {
-  const lapse = await dismissLapse(caller, params.id);
+export const POST = route(insightOperations.dismissLapse, async ({ ctx, params }) => {
+  const lapse = await dismissLapse(ctx, params.id);
   return lapse ? Response.json(lapse) : notFound("missed or doubled start");
 });

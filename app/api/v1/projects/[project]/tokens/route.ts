@@ -1,9 +1,9 @@
-import { createAgentToken } from "@/lib/access/tokens";
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { accessOperations } from "@/lib/protocol/operations/access";
+import { createAgentToken } from "@/lib/server/access/tokens";
+import { route } from "@/lib/server/http/route";
+import { notFound } from "@/lib/server/platform/problem";
 
-export const POST = route(accessOperations.createAgentToken, async ({ caller, params, body }) => {
-  const made = await createAgentToken(caller, params.project, body.name);
+export const POST = route(accessOperations.createAgentToken, async ({ ctx, params, body }) => {
+  const made = await createAgentToken(ctx, params.project, body.name, body.ownerId);
   return made ? Response.json(made, { status: 201 }) : notFound("project");
 });

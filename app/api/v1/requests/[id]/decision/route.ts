@@ -1,11 +1,11 @@
-import { notFound, problem } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { requestOperations } from "@/lib/protocol/operations/requests";
-import { alreadyClosed } from "@/lib/requests/already-closed";
-import { decideRequest } from "@/lib/requests/decide";
+import { route } from "@/lib/server/http/route";
+import { notFound, problem } from "@/lib/server/platform/problem";
+import { alreadyClosed } from "@/lib/server/requests/already-closed";
+import { decideRequest } from "@/lib/server/requests/decide";
 
-export const POST = route(requestOperations.decideRequest, async ({ caller, params, body }) => {
-  const result = await decideRequest(caller, params.id, body);
+export const POST = route(requestOperations.decideRequest, async ({ ctx, params, body }) => {
+  const result = await decideRequest(ctx, params.id, body);
   switch (result.kind) {
     case "recorded":
       return Response.json(result.request);
@@ -13,6 +13,8 @@ export const POST = route(requestOperations.decideRequest, async ({ caller, para
       return alreadyClosed(result.request);
     case "does_not_fit":
       return problem(422, result.kind, result.why);
+    case "not_an_approver":
+      return problem(403, result.kind, result.why);
     case "not_found":
       return notFound("request");
   }

@@ -1,9 +1,9 @@
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { runOperations } from "@/lib/protocol/operations/runs";
-import { closeRun } from "@/lib/runs/close";
+import { route } from "@/lib/server/http/route";
+import { notFound } from "@/lib/server/platform/problem";
+import { closeRun } from "@/lib/server/runs/log/close-run";
 
-export const POST = route(runOperations.closeRun, async ({ caller, params }) => {
-  const run = await closeRun(caller, params.id);
+export const POST = route(runOperations.closeRun, async ({ ctx, params }) => {
+  const run = await closeRun(ctx, params.id);
   return run ? Response.json(run) : notFound("run");
 });

@@ -1,10 +1,10 @@
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { runOperations } from "@/lib/protocol/operations/runs";
-import { listEvents } from "@/lib/runs/history";
-import { currentRunId } from "@/lib/runs/read";
+import { route } from "@/lib/server/http/route";
+import { notFound } from "@/lib/server/platform/problem";
+import { listEvents } from "@/lib/server/runs/history";
+import { currentRunId } from "@/lib/server/runs/read";
 
-export const GET = route(runOperations.listEvents, async ({ caller, params, query }) => {
-  const id = await currentRunId(caller, params.id);
-  return id ? Response.json(await listEvents(id, query)) : notFound("run");
+export const GET = route(runOperations.listEvents, async ({ ctx, params, query }) => {
+  const id = await currentRunId(ctx, params.id);
+  return id ? Response.json(await listEvents(ctx, id, query)) : notFound("run");
 });

@@ -1,11 +1,11 @@
-import { exportRun } from "@/lib/history/export-run";
-import { download } from "@/lib/http/download";
-import { notFound } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { historyOperations } from "@/lib/protocol/operations/history";
-import { getRun } from "@/lib/runs/read";
+import { exportRun } from "@/lib/server/history/export-run";
+import { download } from "@/lib/server/http/download";
+import { route } from "@/lib/server/http/route";
+import { notFound } from "@/lib/server/platform/problem";
+import { getRun } from "@/lib/server/runs/read";
 
-export const GET = route(historyOperations.exportRun, async ({ caller, params }) => {
-  const run = await getRun(caller, params.id);
-  return run ? download(run.key, "jsonl", exportRun(caller, run)) : notFound("run");
+export const GET = route(historyOperations.exportRun, async ({ ctx, params }) => {
+  const run = await getRun(ctx, params.id);
+  return run ? download(ctx, run.key, "jsonl", exportRun(ctx, run)) : notFound("run");
 });

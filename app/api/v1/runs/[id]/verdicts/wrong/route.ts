@@ -1,13 +1,13 @@
-import { notFound, problem } from "@/lib/http/problem";
-import { route } from "@/lib/http/route";
 import { runOperations } from "@/lib/protocol/operations/runs";
-import { currentRunId } from "@/lib/runs/read";
-import { markVerdictWrong } from "@/lib/runs/wrong-verdicts";
+import { route } from "@/lib/server/http/route";
+import { notFound, problem } from "@/lib/server/platform/problem";
+import { markVerdictWrong } from "@/lib/server/runs/log/mark-verdict-wrong";
+import { currentRunId } from "@/lib/server/runs/read";
 
-export const POST = route(runOperations.markVerdictWrong, async ({ caller, params, body }) => {
-  const runId = await currentRunId(caller, params.id);
+export const POST = route(runOperations.markVerdictWrong, async ({ ctx, params, body }) => {
+  const runId = await currentRunId(ctx, params.id);
   if (!runId) return notFound("run");
-  const result = await markVerdictWrong(caller, runId, body.verdict, body.note);
+  const result = await markVerdictWrong(ctx, runId, body.verdict, body.note);
   switch (result.kind) {
     case "marked":
       return Response.json(result.verdict);

@@ -1,0 +1,65 @@
+import { type PGlite, parse, protocol, type QueryOptions, type Results } from "@electric-sql/pglite";
+import { KEPT_PLAN_SETTINGS } from "./database";
+
+const { serialize } = protocol;
+
+/** Lists of values make a new text for each length. */
+const KEPT_STATEMENTS = 200;
+
+const SETTINGS = `select ${Object.entries(KEPT_PLAN_SETTINGS)
+  .map(([name, value]) => `set_config('${name}', '${value}', true)`)
+  .join(", ")}`;
+
+export type Client = Pick<PGlite, "query" | "transaction">;
+
+/**
+ * A client that prepares each statement once. PGlite's own `query` has it parsed and planned at every call, in six
+ * exchanges with the engine, which is most of what a short statement costs.
+ */
+export function preparedClient(client: PGlite): Client {
+  /** By text, the least recently used first. */
+  const statements = new Map<string, { name: string; types: number[] }>();
+  let count = 0;
+
+  const exchange = (...messages: Uint8Array[]) =>
+    client.execProtocolStream(Buffer.concat([...messages, serialize.sync()]), { syncToFs: false });
+
+  async function prepare(text: string) {
+    const [oldest] = statements;
+    if (oldest && statements.size >= KEPT_STATEMENTS) {
+      statements.delete(oldest[0]);
+      await exchange(serialize.close({ type: "S", name: oldest[1].name }));
+    }
+    const name = `kept_${++count}`;
+    const described = await exchange(serialize.parse({ name, text }), serialize.describe({ type: "S", name }));
+    return { name, types: parse.parseDescribeStatementResults(described) };
+  }
+
+  async function run<Row>(text: string, params: unknown[] = [], options?: QueryOptions): Promise<Results<Row>> {
+    const statement = statements.get(text) ?? (await prepare(text));
+    statements.delete(text);
+    statements.set(text, statement);
+    const values = statement.types.map((type, index) => {
+      const value = params[index];
+      return value === null || value === undefined ? null : (client.serializers[type] ?? String)(value);
+    });
+    const messages = await exchange(
+      serialize.bind({ statement: statement.name, values }),
+      serialize.describe({ type: "P" }),
+      serialize.execute({}),
+    );
+    return parse.parseResults(messages, client.parsers, options)[0] as Results<Row>;
+  }
+
+  const transaction: Client["transaction"] = (work) =>
+    client.transaction(async (tx) => {
+      const query: Client["query"] = async (...args) => {
+        if (tx.closed) throw new Error("The transaction has ended.");
+        return client.runExclusive(() => run(...args));
+      };
+      await query(SETTINGS);
+      return work({ ...tx, query });
+    });
+
+  return { transaction, query: (...args) => transaction((tx) => tx.query(...args)) };
+}

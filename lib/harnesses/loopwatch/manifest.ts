@@ -1,0 +1,3 @@
+import type { Manifest } from "../shared/manifest";
+
+export const loopwatch: Manifest = { name: "loopwatch", label: "Loopwatch", imports: true, connects: false };

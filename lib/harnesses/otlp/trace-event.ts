@@ -1,9 +1,0 @@
-import type { KnownEvent } from "@/lib/protocol/events";
-
-/** An event made from a trace. Its id is the same each time that the trace is exported. */
-export type TraceEvent = KnownEvent & { id: string; at: number; source: "otlp" };
-
-type Unstamped<E> = E extends unknown ? Omit<E, "run" | "id" | "at" | "source"> : never;
-
-/** An event before it has a run. `part` tells it from its span's other events. */
-export type Told = Unstamped<KnownEvent> & { part: string; at: number };

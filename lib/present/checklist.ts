@@ -1,0 +1,2 @@
+/** Which steps of the first set-up are done. */
+export type Checklist = Record<"agent" | "check" | "phone" | "push", boolean>;

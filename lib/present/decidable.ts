@@ -1,0 +1,17 @@
+// Apart from request.ts, which the browser imports, because this brings the shell parser with it.
+import { clip } from "../text/format";
+import { dangerOf } from "./danger";
+import { CARD, type Decidable, endingOf, type ShownRequest } from "./request";
+import { whatRuns } from "./what-runs";
+
+export function toDecidable(request: ShownRequest): Decidable {
+  const { id, title, hold, action, editable } = request;
+  return {
+    id,
+    title: clip(title, CARD.titleChars),
+    hold,
+    ending: endingOf(request),
+    danger: action ? dangerOf(action, whatRuns) : null,
+    editable: editable ? (action ?? null) : null,
+  };
+}

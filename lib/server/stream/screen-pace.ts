@@ -1,0 +1,39 @@
+import type { ScreenKind } from "@/lib/protocol/operations/server";
+import type { ChangeKind, RunChange } from "@/lib/server/runs/change-topic";
+
+/** What a stream is for. Without a screen, it is told of every change alike. */
+export interface Subject {
+  screen?: ScreenKind;
+  runId?: string | null;
+}
+
+/** The event to send, and the least time since the one before. A client may put off `activity`, and not `change`. */
+export type Pace = { event: "change" | "activity"; gapMs: number };
+
+const AT_ONCE: Pace = { event: "change", gapMs: 500 };
+const ANY_CHANGE: Pace = { event: "change", gapMs: 700 };
+const SOON: Pace = { event: "activity", gapMs: 3000 };
+const LATER: Pace = { event: "activity", gapMs: 10_000 };
+
+/** At once after a quiet spell. In a busy one, all open screens together render for this four times a second. */
+export const statusPace = (streams: number): Pace => ({ event: "change", gapMs: Math.max(700, streams * 250) });
+
+/** Null if the screen shows nothing of the change. `streams` is how many are open on this server. */
+export function paceOf({ screen, runId }: Subject, change: RunChange | null, streams: number): Pace | null {
+  if (!screen) return ANY_CHANGE;
+  if (!change) return AT_ONCE;
+  const status = statusPace(streams);
+  // The count of waiting requests is on every screen.
+  const elsewhere = { request: SOON, status: LATER };
+  const paces: Record<ScreenKind, Partial<Record<ChangeKind, Pace>>> = {
+    // The rest arrives as rows.
+    now: { request: AT_ONCE, status },
+    list: { request: AT_ONCE, status, proof: status, activity: LATER },
+    run:
+      runId && (change.runId === runId || change.parentId === runId)
+        ? { request: AT_ONCE, status: ANY_CHANGE, proof: ANY_CHANGE, activity: SOON }
+        : elsewhere,
+    settings: elsewhere,
+  };
+  return paces[screen][change.kind] ?? null;
+}

@@ -1,0 +1,140 @@
+import { eq } from "drizzle-orm";
+import { expect, test } from "vitest";
+import { runs } from "@/db/schema/runs";
+import { rowOf } from "@/lib/present/run-row";
+import { readNow } from "@/lib/server/screens/now";
+import { readRequestScreen } from "@/lib/server/screens/request";
+import { ownerContext } from "../support/in-process/owner-context";
+import { serverForFile } from "../support/in-process/server";
+import { addPerson, addProject } from "../support/people";
+
+const server = await serverForFile();
+const ctx = await ownerContext(server);
+
+async function aProject() {
+  const own = await addProject(server.url);
+  async function send(key, ...events) {
+    for (const event of events) {
+      server.pass(1000);
+      await own.send(key, event);
+    }
+    server.pass(1000);
+    return own.run(key);
+  }
+  return { ...own, send, now: () => readNow(ctx, { project: own.project }) };
+}
+
+const bash = (command: string, more = {}) => ({ action: { tool: "Bash", input: { command, ...more } } });
+const pushOf = (id: string) => ({ ...bash("git push"), push: { commits: [{ id, subject: "Fix" }] } });
+const issue = (description: string) => ({ action: { tool: "create_issue", input: { title: "Bug", description } } });
+const secret = bash(`deploy --token ghp_${"a1B2".repeat(9)}`);
+
+test.each([
+  ["descriptions differ", 1, bash("npm ci", { description: "Install" }), bash("npm ci", { description: "Set up" })],
+  ["the pushes' previews agree", 1, pushOf("aaa"), pushOf("aaa")],
+  ["the pushes' previews differ", 2, pushOf("aaa"), pushOf("bbb")],
+  ["the pushes have no preview", 2, bash("git push"), bash("git push")],
+  ["another field differs", 2, bash("npm ci"), bash("npm ci", { dangerouslyDisableSandbox: true })],
+  ["the description is the action", 2, issue("One"), issue("Two")],
+  ["a secret is masked", 2, secret, secret],
+  ["only the titles say what is asked", 2, { action: { tool: "deploy" } }, { action: { tool: "deploy" } }],
+  ["a tool's titles differ", 2, { ...issue("One"), title: "In public" }, { ...issue("One"), title: "In private" }],
+  ["a tool's contexts differ", 2, { ...issue("One"), context: "A typo" }, { ...issue("One"), context: "A leak" }],
+  ["a tool's words agree", 1, issue("One"), issue("One")],
+  ["one is for the terminal", 2, bash("ls"), { ...bash("ls"), terminalOnly: true }],
+])("where %s, two requests are %i cards", async (_, cards, one, other) => {
+  const own = await aProject();
+  await own.ask("one", one);
+  await own.ask("other", other);
+  expect((await own.now()).cards).toHaveLength(cards);
+});
+
+test("what expires soonest comes first, on Now and from one request to the next", async () => {
+  const own = await aProject();
+  const never = await own.ask("a", { title: "Never" });
+  await own.ask("b", { title: "Note", blocking: false, expiresInSeconds: 60 });
+  await own.ask("c", { title: "Later", expiresInSeconds: 3600 });
+  const soon = await own.ask("c", { title: "Soon", expiresInSeconds: 600 });
+  expect((await own.now()).cards.map(([{ request }]) => request.title)).toEqual(["Soon", "Later", "Never", "Note"]);
+  expect((await readRequestScreen(ctx, never.id, own.project))?.nextId).toBe(soon.id);
+});
+
+test("reviewed work has one place: ready, then sent back until its agent has it, or at rest", async () => {
+  const own = await aProject();
+  const work = (key: string, end: object) =>
+    own.send(
+      key,
+      { type: "run.started", unattended: true },
+      { type: "usage", costUsd: 2 },
+      { type: "snapshot", tree: "t1", base: "t0", files: [{ path: "a.ts", added: 3 }] },
+      { type: "verdict", ok: true, tree: "t1", checks: [{ name: "tests", ok: true, passed: 214 }] },
+      { type: "message", text: "## Summary\n\nDone! Tax is **rounded** once. More." },
+      end,
+    );
+  const idle = await work("idle", { type: "run.idle", reason: "needs_person" });
+  const done = await work("done", { type: "run.finished", outcome: "succeeded" });
+  await own.send(
+    "child",
+    { type: "run.started", parent: "done" },
+    { type: "usage", costUsd: 1 },
+    { type: "run.finished", outcome: "succeeded" },
+  );
+  async function places() {
+    const lists = Object.entries((await own.now()).sorted).filter(([, list]) => list.length > 0);
+    return Object.fromEntries(lists.map(([name, list]) => [name, list.map((one) => (one.run ?? one).key)]));
+  }
+  expect(await places()).toEqual({ ready: ["idle", "done"] });
+  expect(await own.now()).toMatchObject({ readyCount: 2, totals: { runs: 2, cost: { usd: 5, partial: false } } });
+  expect(rowOf(done)).toMatchObject({
+    sentence: "Tax is rounded once.",
+    status: { label: "Verified", text: "214 tests" },
+  });
+
+  await own.owner.post(`runs/${idle.id}/review`, { outcome: "accepted", tree: "t1" });
+  await own.owner.post(`runs/${done.id}/review`, { outcome: "sent_back", tree: "t1", note: "Add a test" });
+  expect(await places()).toEqual({ sentBack: ["done"], resting: ["idle"] });
+  expect(rowOf(await own.run("idle")).status).toMatchObject({ label: "Accepted" });
+  server.pass(3 * 24 * 3_600_000);
+  expect(await places()).toMatchObject({ sentBack: ["done"] });
+  const [directive] = (await own.agent.get("directives?run=done")).body.items;
+  await own.send("done", { type: "receipt", of: directive.id });
+  expect((await places()).sentBack).toBeUndefined();
+});
+
+test("a reviewer's title is audited and searchable, and outlasts later events and a rebuild", async () => {
+  const own = await aProject();
+  const stock = { type: "run.started", title: "Implement the following plan:" };
+  const { id, title } = await own.send("run", { ...stock, goal: `${stock.title}\n\n# Plan: Add tax` });
+  expect(title).toBe("Add tax");
+  const rename = (caller, title: string) => caller.call("PATCH", `runs/${id}`, { title });
+  const viewer = await addPerson(server.url, "viewer");
+  for (const caller of [own.agent, viewer.caller]) expect((await rename(caller, "Mine")).status).toBe(403);
+  expect((await rename(own.owner, " ")).body.detail).toContain("blank");
+  expect((await rename(own.owner, " Zanzibar\ntotals ")).body.title).toBe("Zanzibar totals");
+
+  await own.send("run", { type: "run.started", title: "Another" });
+  await server.ctx.db.update(runs).set({ foldVersion: 0, summaryVersion: 0 }).where(eq(runs.id, id));
+  await server.sweep();
+  const found = (await own.owner.get(`runs?project=${own.project}&q=zanzibar`)).body.items;
+  expect(found).toMatchObject([{ id, title: "Zanzibar totals" }]);
+  expect((await own.owner.get("audit/export")).text).toMatch(/run\.renamed.*Add tax.*Zanzibar totals/);
+});
+
+test("runs that do not fit are counted, and resting ones do not crowd out one that needs a reply", async () => {
+  const own = await aProject();
+  const started = { type: "run.started" };
+  const many = async (name: string, ...events: object[]) => {
+    const all = Array.from({ length: 63 }, (_, at) => events.map((event) => ({ ...event, run: `${name}-${at}` })));
+    server.pass(1000);
+    expect((await own.agent.post("events", all.flat())).body.rejected).toEqual([]);
+  };
+  await own.send("asks", started, { type: "run.idle", reason: "needs_person" });
+  await own.send("parent", started);
+  await many("rests", started, { type: "run.idle", reason: "rate_limited" });
+  await many("works", started);
+  await own.send("child", { ...started, parent: "parent" });
+  const { counts, sorted, capped } = await own.now();
+  expect(sorted.stopped).toMatchObject([{ run: { key: "asks" } }]);
+  expect(counts).toEqual({ working: 64, stopped: 1, stuck: 0, sentBack: 0 });
+  expect(capped).toBe(true);
+});

@@ -1,0 +1,2 @@
+// Preloaded, this makes Node say that it runs on Windows.
+Object.defineProperty(process, "platform", { value: "win32" });
