@@ -1,34 +1,13 @@
-import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { withSql } from "../tests/support/postgres";
 import { eventOf, sourceText } from "./support/events";
 import { type Figure, p95 } from "./support/figure";
 import { duringFlood } from "./support/flood";
 import { sendAll } from "./support/http";
-import { onServer, type Rig } from "./support/rig";
+import { onServer } from "./support/rig";
+import { waitingAgent } from "./support/waiting-agent";
 
 const WAITING = 1000;
-
-/** An agent that has asked, and waits. */
-async function waitingAgent({ agent, owner }: Rig) {
-  const { id } = await agent("requests", { run: randomUUID(), kind: "approval", title: "Push?" });
-  async function wait(): Promise<{ stampedAt: number; hadAt: number }> {
-    const { decision } = await agent(`requests/${id}?wait=55`);
-    return decision ? { stampedAt: Date.parse(decision.at), hadAt: Date.now() } : wait();
-  }
-  const answered = wait();
-  // Those that are never decided fail when the server stops.
-  answered.catch(() => {});
-  return async function decide() {
-    const tappedAt = Date.now();
-    const [{ stampedAt, hadAt }] = await Promise.all([
-      answered,
-      owner(`requests/${id}/decision`, { outcome: "approved" }),
-    ]);
-    // The stamp is made inside the transaction, so this is a little more than the time since the commit.
-    return { sinceCommit: hadAt - stampedAt, sinceTap: hadAt - tappedAt };
-  };
-}
 
 type Decide = Awaited<ReturnType<typeof waitingAgent>>;
 

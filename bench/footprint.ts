@@ -35,7 +35,7 @@ async function peakMegabytes(rig: Rig): Promise<number> {
   return peak;
 }
 
-export const footprint = onServer(async (rig, cluster) => {
+export const footprint = onServer(async (rig, { cluster }) => {
   await rig.server.stop();
   const ready = await msOf(() => rig.server.start().then(() => call(`${rig.server.url}/api/health`, {})));
   await openEveryScreen(rig);

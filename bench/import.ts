@@ -3,7 +3,7 @@ import { execFile } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
-import { claudeReply, claudeRow } from "@/lib/harnesses/transcripts/examples";
+import { claudeReply, claudeRow } from "@/lib/harnesses/claude-code/fixtures";
 import { apiOf } from "@/tests/support/api";
 import { CLI, isolatedEnv } from "@/tests/support/process";
 import { AGENT_TOKEN, type TestServer } from "@/tests/support/server";

@@ -8,7 +8,7 @@ export const PHONE_TARGETS = { scriptBytes: 190_000, contentMs: 1500 };
 
 /** Lighthouse's mobile profile. */
 const SLOW_4G = { offline: false, latency: 150, downloadThroughput: 1_600_000 / 8, uploadThroughput: 750_000 / 8 };
-const CPU_SLOWDOWN = 4;
+export const CPU_SLOWDOWN = 4;
 
 export interface PhoneFigures {
   /** Every script that Now loads, each gzipped. */

@@ -6,14 +6,13 @@ import { type Figure, msOf, p95 } from "./support/figure";
 import { sendAll, succeed } from "./support/http";
 import { onServer, type Rig } from "./support/rig";
 
-const RUNS = 10_000;
 const SAMPLES = 60;
 const DAY_MS = 86_400_000;
 
 /** Finished runs of 100 events, a hundred a day back from now. */
 function* pastRuns(from: number, to: number) {
   for (let first = from; first < to; first += 10) {
-    yield Array.from({ length: 10 }, (_, index) => {
+    yield Array.from({ length: Math.min(10, to - first) }, (_, index) => {
       const [run, ago] = [`run-${first + index}`, ((first + index) / 100) * DAY_MS];
       const events = eventsOf(run, 0, 99).map((event, n) => ({ ...event, at: Date.now() - ago - (100 - n) * 1000 }));
       return [...events, { run, type: "run.finished", outcome: "succeeded", at: Date.now() - ago }];
@@ -35,9 +34,9 @@ async function rest({ server }: Rig): Promise<void> {
   await (server.databaseUrl ? withSql(server.databaseUrl, (sql) => sql`vacuum analyze`) : sleep(45_000));
 }
 
-async function timeScreens(rig: Rig): Promise<Map<string, number>> {
+async function timeScreens(rig: Rig, runs: number): Promise<Map<string, number>> {
   const { cookie } = await signIn(rig.server.url);
-  const [run] = (await rig.agent("runs?key=run-500")).items;
+  const [run] = (await rig.agent(`runs?key=run-${Math.floor(runs / 20)}`)).items;
   const paths = { Now: "/", Run: `/runs/${run.id}`, History: "/history", "Word search": "/history?q=billing" };
   const times = new Map<string, number>();
   for (const [name, path] of Object.entries(paths)) {
@@ -48,15 +47,15 @@ async function timeScreens(rig: Rig): Promise<Map<string, number>> {
   return times;
 }
 
-export const screens = onServer(async (rig) => {
+export const screens = onServer(async (rig, { runs }) => {
   await liveRuns(rig);
-  await sendAll(pastRuns(0, RUNS / 10), rig.send);
+  await sendAll(pastRuns(0, Math.ceil(runs / 10)), rig.send);
   await rest(rig);
-  const tenth = await timeScreens(rig);
-  await sendAll(pastRuns(RUNS / 10, RUNS), rig.send);
+  const tenth = await timeScreens(rig, runs);
+  await sendAll(pastRuns(Math.ceil(runs / 10), runs), rig.send);
   await rest(rig);
-  const whole = [...(await timeScreens(rig))].flatMap(([name, value]): Figure[] => {
-    const what = `${name}, with 1,000,000 events in 10,000 runs, p95`;
+  const whole = [...(await timeScreens(rig, runs))].flatMap(([name, value]): Figure[] => {
+    const what = `${name}, with ${(runs * 100).toLocaleString("en-US")} events in ${runs.toLocaleString("en-US")} runs, p95`;
     if (name === "Word search") return [{ what, value, unit: "ms", under: 500 }];
     return [
       { what, value, unit: "ms", under: 150 },
@@ -66,5 +65,5 @@ export const screens = onServer(async (rig) => {
   const { databaseUrl } = rig.server;
   if (!databaseUrl) return whole;
   const [size] = await withSql(databaseUrl, (sql) => sql`select pg_database_size(current_database())::float8 as bytes`);
-  return [...whole, { what: "Disk for each event, with indexes", value: size?.bytes / (RUNS * 100), unit: "bytes" }];
+  return [...whole, { what: "Disk for each event, with indexes", value: size?.bytes / (runs * 100), unit: "bytes" }];
 });

@@ -7,10 +7,12 @@ import { sql } from "drizzle-orm";
 import { z } from "zod";
 import { records } from "@/db/sql";
 import { knownEvent } from "@/lib/protocol/events";
-import { connect } from "@/lib/server/open-database";
+import { readConfig } from "@/lib/server/platform/config";
+import { createLog } from "@/lib/server/platform/log";
+import { openDatabase } from "@/lib/server/platform/open-database";
 
 const batch = z.array(knownEvent);
-const { ingest } = (await connect()).lanes;
+const { ingest } = (await openDatabase(readConfig(process.env), createLog(process.env))).pools;
 await ingest.execute(sql`create table bare_log (like loopwatch.run_log including all)`);
 const runIds = new Map<string, string>();
 

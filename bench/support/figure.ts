@@ -23,10 +23,17 @@ export async function msOf(work: () => Promise<unknown>): Promise<number> {
 
 const shown = (value: number) => value.toLocaleString("en-US", { maximumSignificantDigits: 3 });
 
-export function figureLine({ what, value, unit, under, atLeast }: Figure): string {
+const line = (what: string, values: string[], rest = "") =>
+  `${what.padEnd(72)}${values.map((value) => value.padStart(9)).join("")} ${rest}`.trimEnd();
+
+export const COMPARISON_HEADING = line("", ["ratio", "other", "this"]);
+
+/** `other` is the same figure of another checkout. The target is judged on this one. */
+export function figureLine({ what, value, unit, under, atLeast }: Figure, other?: Figure): string {
   const bound = under ?? atLeast;
   const met = under === undefined ? value >= (atLeast ?? 0) : value < under;
   const target = bound === undefined ? "" : `${under === undefined ? "at least" : "under"} ${shown(bound)}`;
   const verdict = target && (met ? "met" : "MISSED");
-  return `${what.padEnd(72)}${shown(value).padStart(9)} ${unit.padEnd(9)}${target.padEnd(14)}${verdict}`.trimEnd();
+  const compared = other ? [other.value ? `${shown(value / other.value)}×` : "", shown(other.value)] : [];
+  return line(what, [...compared, shown(value)], `${unit.padEnd(13)}${target.padEnd(14)}${verdict}`);
 }

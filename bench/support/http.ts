@@ -2,7 +2,8 @@ import http from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
 // Not `fetch`, which would take a good part of the cores that the server is being measured on.
-const agent = new http.Agent({ keepAlive: true, maxFreeSockets: 2000 });
+// Without a timeout Node ignores the server's, and may reuse an idle connection just as the server closes it.
+const agent = new http.Agent({ keepAlive: true, maxFreeSockets: 2000, timeout: 30_000 });
 
 export interface Reply {
   status: number;
@@ -10,8 +11,14 @@ export interface Reply {
 }
 
 export function call(url: string, headers: Record<string, string>, body?: string | Uint8Array): Promise<Reply> {
+  // A request that closes its connection must not take an open one either.
+  const options = {
+    agent: headers.connection !== "close" && agent,
+    headers,
+    method: body === undefined ? "GET" : "POST",
+  };
   return new Promise((resolve, reject) => {
-    const request = http.request(url, { agent, headers, method: body === undefined ? "GET" : "POST" }, (response) => {
+    const request = http.request(url, options, (response) => {
       const chunks: Buffer[] = [];
       response.on("data", (chunk) => chunks.push(chunk)).on("error", reject);
       response.on("end", () => resolve({ status: response.statusCode ?? 0, text: Buffer.concat(chunks).toString() }));

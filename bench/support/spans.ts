@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { encodeRequest } from "@/lib/harnesses/otlp/protobuf";
+import { encodeRequest } from "@/lib/otlp/decode/protobuf";
 import { fileOf, sourceText } from "./events";
 
 const [SPANS_A_TRACE, TRACES_A_REQUEST] = [10, 50];
