@@ -16,14 +16,17 @@ import { readEvent } from "./read-event";
 import type { Item } from "./split-body";
 import { parseItem, splitBody } from "./split-body";
 import { storeEvents } from "./store-events";
+import { storeTogether } from "./store-together";
 
 const MAX_WARNINGS = 20;
+/** A request up to this size shares its transaction with others. */
+const SMALL = { events: 10, chars: 32_000 };
 
 /** Stores a batch in slices. A bad event is reported and never sinks the rest. */
 export async function ingestEvents(
   ctx: Context<Agent>,
   items: Item[],
-  clockOffset: ClockOffset | null = null,
+  { clockOffset = null, isSmall = false }: { clockOffset?: ClockOffset | null; isSmall?: boolean } = {},
 ): Promise<IngestReply> {
   const receivedAt = ctx.clock.now();
   const rejected: IngestReply["rejected"] = [];
@@ -48,7 +51,7 @@ export async function ingestEvents(
   const groupsOfOne = [...items.entries()].map((numbered) => [numbered]);
   await settleAfter(ctx, async (ctx) => {
     for await (const drafts of ctx.scheduler.slices(groupsOfOne, read)) {
-      const stored = await storeEvents(ctx, drafts);
+      const stored = (isSmall && (await storeTogether(ctx, drafts))) || (await storeEvents(ctx, drafts));
       accepted += stored.accepted;
       mayHaveDirectives ||= stored.mayHaveDirectives;
       for (const { key, id } of stored.runs) runIds.set(key, id);
@@ -76,7 +79,8 @@ export function ingestBody(ctx: Context<Agent>, request: Incoming): Promise<Inge
     const { items, values } = splitBody(text);
     admission.holdValues(values);
     admission.charge(items.length);
-    const ingest = () => ingestEvents(ctx, items, clockOffset);
+    const isSmall = items.length <= SMALL.events && text.length <= SMALL.chars;
+    const ingest = () => ingestEvents(ctx, items, { clockOffset, isSmall });
     return ingest().catch(async (error: unknown) => {
       // Nothing has been stored if the token turns out to be another agent's.
       if (!isOutage(error) && (await confirmAgent(ctx))) return ingest();

@@ -1,5 +1,5 @@
 import { isId } from "@/db/sql";
-import type { EventEntry } from "@/lib/core/log";
+import type { EventEntry, LogEntry } from "@/lib/core/log";
 import type { EventOf } from "@/lib/protocol/events";
 import { insertAttachment } from "@/lib/server/attachments/store";
 import { recordUses } from "@/lib/server/attachments/uses";
@@ -39,8 +39,8 @@ function latestActivity(open: OpenRun): { runId: string; at: Date }[] {
 
 const withoutImages = ({ images: _, ...draft }: EventDraft) => draft;
 
-/** Within `writeRuns`: appends events, and notes what they confirm. Gives how many were not there already. */
-export async function addEvents(tx: Tx<Agent>, byKey: OpenRuns, drafts: EventDraft[]): Promise<number> {
+/** Within `writeRuns`: appends events, and notes what they confirm. Gives those that were not there already. */
+export async function addEvents(tx: Tx<Agent>, byKey: OpenRuns, drafts: EventDraft[]): Promise<LogEntry[]> {
   const added = await appendEntries(
     tx,
     drafts.map((draft) => ({
@@ -57,7 +57,7 @@ export async function addEvents(tx: Tx<Agent>, byKey: OpenRuns, drafts: EventDra
   );
   for (const entry of open.flatMap(liveEvents)) if (entry.body.type === "receipt") await takeReceipt(tx, entry);
   await markResumed(tx, open.filter(({ run }) => run.unresumed).flatMap(latestActivity));
-  return added.length;
+  return added;
 }
 
 /** Runs one slice of an agent's ingest in a transaction, when the scheduler lets it. */
@@ -65,31 +65,33 @@ export function transactSlice<T>(ctx: Context<Agent>, work: (tx: Tx<Agent>) => P
   return ctx.scheduler.runSlice(ctx.caller.tokenId, (onLockWait) => transact(ctx, "ingest", work, { onLockWait }));
 }
 
-/** After its fold. A fold sends a directive only for a limit or a budget, or for the sake of a run above. */
+/** A fold sends a directive only for a limit or a budget, or for the sake of a run above. */
 const mayHaveDirectives = (run: LockedRun) =>
   run.hasQueuedDirectives || run.limitState !== null || run.parentId !== null;
 
-/** Confirms a token that is known only from memory. Nearly always it began one of the runs, whose lock has then told. */
-async function confirmToken(tx: Tx<Agent>, runs: LockedRun[]): Promise<void> {
-  const { caller } = tx;
-  if (!caller.unconfirmedHash) return;
-  if (!runs.some(({ tokenId, tokenInForce }) => tokenId === caller.tokenId && tokenInForce)) await refuseIfRevoked(tx);
-  caller.unconfirmedHash = undefined;
-}
+/** For the reply, once the runs have been folded. */
+export const describeStored = (runs: LockedRun[], accepted: number) => ({
+  accepted,
+  runs: runs.map(({ key, id }) => ({ key, id })),
+  mayHaveDirectives: runs.some(mayHaveDirectives),
+});
+
+export type Stored = ReturnType<typeof describeStored>;
+
+/** A token that is known only from memory has nearly always begun one of the runs, whose lock tells if it is in force. */
+export const isConfirmedBy = (caller: Agent, runs: LockedRun[]) =>
+  !caller.unconfirmedHash || runs.some(({ tokenId, tokenInForce }) => tokenId === caller.tokenId && tokenInForce);
 
 /** Stores one slice of events, and folds their runs. */
-export function storeEvents(ctx: Context<Agent>, drafts: EventDraft[]) {
+export function storeEvents(ctx: Context<Agent>, drafts: EventDraft[]): Promise<Stored> {
   const keys = drafts.map(({ body }) => body.run);
   return transactSlice(ctx, async (tx) => {
-    const { accepted, runs } = await writeRuns(tx, tx.caller.projectId, keys, async (open) => {
+    const { added, runs } = await writeRuns(tx, tx.caller.projectId, keys, async (open) => {
       const runs = [...open.values()].map(({ run }) => run);
-      await confirmToken(tx, runs);
-      return { accepted: await addEvents(tx, open, drafts), runs };
+      if (!isConfirmedBy(tx.caller, runs)) await refuseIfRevoked(tx);
+      tx.caller.unconfirmedHash = undefined;
+      return { added: await addEvents(tx, open, drafts), runs };
     });
-    return {
-      accepted,
-      runs: runs.map(({ key, id }) => ({ key, id })),
-      mayHaveDirectives: runs.some(mayHaveDirectives),
-    };
+    return describeStored(runs, added.length);
   });
 }

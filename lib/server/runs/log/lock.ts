@@ -58,9 +58,15 @@ const idsByKey = sql`
   select (select id from ${runs} as named where named.project_id = ${sql.placeholder("projectId")} and named.key = listed.key)
   from ${listed(sql.placeholder("keys"))} as listed(key)`;
 
+const isListed = sql`${runs.id} = any(array(${idsByKey}))`;
+
 // Always in key order, so that two batches cannot deadlock. "No key update" lets foreign keys through meanwhile.
 const lockByKey = selectStatement(columns, (select) =>
-  select.from(runs).where(sql`${runs.id} = any(array(${idsByKey}))`).orderBy(runs.key).for("no key update"),
+  select.from(runs).where(isListed).orderBy(runs.key).for("no key update"),
+);
+
+const lockIfFree = selectStatement(columns, (select) =>
+  select.from(runs).where(isListed).for("no key update", { skipLocked: true }),
 );
 
 async function withFolds(tx: Tx, rows: Awaited<ReturnType<typeof lockByKey>>): Promise<LockedRun[]> {
@@ -89,6 +95,12 @@ export async function lockRunsByKey(tx: Tx, projectId: string, keys: string[]): 
   // The demo plays inside the server, with no stored token.
   await createRuns(tx, projectId, keys, caller.kind === "agent" && isId(caller.tokenId) ? caller.tokenId : null);
   return lock();
+}
+
+/** Locks those of these runs that exist and that nobody else has locked. */
+export async function lockFreeRuns(tx: Tx, projectId: string, keys: string[]): Promise<LockedRun[]> {
+  if (!seesProject(tx.caller, projectId)) return [];
+  return withFolds(tx, await lockIfFree(tx.db, { projectId, keys: toJson(keys) }));
 }
 
 const lockById = selectStatement(columns, (select) =>

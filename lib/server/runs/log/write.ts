@@ -15,7 +15,7 @@ import type { FoldResult } from "./catch-up";
 import { catchUp } from "./catch-up";
 import { changeKindOf } from "./change-kind";
 import type { LockedRun } from "./lock";
-import { lockRun, lockRunsByKey } from "./lock";
+import { lockFreeRuns, lockRun, lockRunsByKey } from "./lock";
 import { updateAncestors } from "./parents";
 import { drainQueue } from "./queue";
 import { noteRecurringErrors } from "./recurring-errors";
@@ -130,6 +130,16 @@ export async function writeRuns<T>(
   for (let tries = 1; locked.length < wanted.length && tries < LOCK_TRIES; tries++)
     locked = await lockRunsByKey(tx, projectId, wanted);
   return writeLocked(tx, locked, write);
+}
+
+/** The same for those of the runs that exist and that nobody else has locked. It waits for none. */
+export async function writeFreeRuns<T>(
+  tx: Tx,
+  projectId: string,
+  keys: string[],
+  write: (open: OpenRuns) => Promise<T>,
+): Promise<T> {
+  return writeLocked(tx, await lockFreeRuns(tx, projectId, keys), write);
 }
 
 /** The same for one run that exists. Null if the caller can see no such run. */

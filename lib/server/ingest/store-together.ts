@@ -1,0 +1,79 @@
+// Hooks send one event a request, and most of its cost is the transaction. So a project's small requests share one.
+
+import { FIRST_WAIT_MS } from "@/db/database";
+import { isDeadlock, isLockTimeout, isOutage } from "@/db/errors";
+import type { Agent } from "@/lib/server/context/caller";
+import { type Context, serverState, type Tx } from "@/lib/server/context/context";
+import { transact } from "@/lib/server/context/transact";
+import { gather } from "@/lib/server/platform/gather";
+import type { OpenRuns } from "@/lib/server/runs/log/append";
+import type { LockedRun } from "@/lib/server/runs/log/lock";
+import { settleAfter } from "@/lib/server/runs/log/settle";
+import { writeFreeRuns } from "@/lib/server/runs/log/write";
+import type { EventDraft } from "./read-event";
+import { addEvents, describeStored, isConfirmedBy, type Stored } from "./store-events";
+
+const MOST_REQUESTS = 50;
+
+interface SmallRequest {
+  ctx: Context<Agent>;
+  drafts: EventDraft[];
+}
+
+/** Null if a run is new or is locked by another transaction, or if the token has yet to be looked up. */
+function runsOf({ ctx, drafts }: SmallRequest, open: OpenRuns): LockedRun[] | null {
+  const keys = [...new Set(drafts.map(({ body }) => body.run))];
+  const runs = keys.flatMap((key) => open.get(key)?.run ?? []);
+  return runs.length === keys.length && isConfirmedBy(ctx.caller, runs) ? runs : null;
+}
+
+async function storeAll(tx: Tx<Agent>, requests: SmallRequest[]): Promise<Map<SmallRequest, Stored>> {
+  const keys = requests.flatMap(({ drafts }) => drafts.map(({ body }) => body.run));
+  const { taken, added } = await writeFreeRuns(tx, tx.caller.projectId, keys, async (open) => {
+    const taken = requests.flatMap((request) => {
+      const runs = runsOf(request, open);
+      return runs ? { request, runs } : [];
+    });
+    const drafts = taken.flatMap(({ request }) => request.drafts);
+    return { taken, added: await addEvents(tx, open, drafts) };
+  });
+  const isNew = new Set<object>(added.map(({ body }) => body));
+  return new Map(
+    taken.map(({ request, runs }) => {
+      tx.afterCommit(() => (request.ctx.caller.unconfirmedHash = undefined));
+      return [request, describeStored(runs, request.drafts.filter(({ body }) => isNew.has(body)).length)];
+    }),
+  );
+}
+
+/** One request's fault, or a lock that it needs, must not fail the others. */
+function leaveEachAlone(error: unknown): null {
+  if (isOutage(error) && !isLockTimeout(error) && !isDeadlock(error)) throw error;
+  return null;
+}
+
+async function storeGroup(requests: [SmallRequest, ...SmallRequest[]]) {
+  // Any of the callers will do, since the transaction needs only their project.
+  const stored = await settleAfter(requests[0].ctx, (ctx) =>
+    ctx.scheduler
+      .runSlice(ctx.caller.projectId, () =>
+        transact(ctx, "ingest", (tx) => storeAll(tx, requests), { lockTimeoutMs: FIRST_WAIT_MS }),
+      )
+      .catch(leaveEachAlone),
+  );
+  return (request: SmallRequest) => stored?.get(request) ?? null;
+}
+
+/** By project. */
+const gatheringsOf = serverState("gatherings", () => new Map<string, (one: SmallRequest) => Promise<Stored | null>>());
+
+/** Stores and settles a few events. Null if nothing was stored, since they need a transaction of their own. */
+export function storeTogether(ctx: Context<Agent>, drafts: EventDraft[]): Promise<Stored | null> {
+  const { projectId } = ctx.caller;
+  const gatherings = gatheringsOf(ctx);
+  const store =
+    gatherings.get(projectId) ??
+    gather({ most: MOST_REQUESTS, senderOf: ({ ctx }: SmallRequest) => ctx.caller.tokenId, work: storeGroup });
+  gatherings.set(projectId, store);
+  return store({ ctx, drafts });
+}
