@@ -1,7 +1,7 @@
 "use client";
 
 import { usePathname } from "next/navigation";
-import { useEffect } from "react";
+import { useEffect, useRef } from "react";
 import { closeSettled } from "@/components/notify/close-settled";
 import { useRefreshedAt } from "../ui/freshness";
 import { forgetScreen, keepScreen } from "./last-known";
@@ -29,12 +29,28 @@ export function Installed({ waiting }: { waiting: number }) {
   return null;
 }
 
+/** A copy costs the browser as much as the refresh itself. */
+const KEEP_EVERY_MS = 10_000;
+
 /** Caches the screen that it is rendered on, for the service worker to show when the server is unreachable. */
-export function KeepForOffline({ renderedAt }: { renderedAt: number }) {
+export function KeepForOffline() {
   const refreshedAt = useRefreshedAt();
+  const keptAt = useRef(-Infinity);
   useEffect(() => {
-    if (refreshedAt && renderedAt) void keepScreen(refreshedAt);
-  }, [refreshedAt, renderedAt]);
+    if (!refreshedAt) return;
+    const keep = () => {
+      cancel();
+      keptAt.current = performance.now();
+      void keepScreen(refreshedAt);
+    };
+    const timer = setTimeout(keep, Math.max(0, keptAt.current + KEEP_EVERY_MS - performance.now()));
+    const cancel = () => {
+      clearTimeout(timer);
+      document.removeEventListener("visibilitychange", keep);
+    };
+    document.addEventListener("visibilitychange", keep);
+    return cancel;
+  }, [refreshedAt]);
   return null;
 }
 

@@ -169,3 +169,14 @@ test.runIf(onPostgres)("a row reaches Now on another server", async () => {
   await api.send(key, read);
   await now.hears(id);
 });
+
+test.runIf(onPostgres)("a server hears its own change once, and not again from Postgres", async () => {
+  const other = await serverForTest({ databaseUrl: server.databaseUrl, at: server.now() });
+  await until(() => server.ctx.database.hears() && other.ctx.database.hears(), "both servers to listen");
+  const heard: string[] = [];
+  for (const topic of ["own", "reply"]) onTestFinished(server.ctx.bus.on(topic, () => heard.push(topic)));
+  other.ctx.bus.on("own", () => other.ctx.bus.emit(["reply"]));
+  server.ctx.bus.emit(["own"]);
+  await until(() => heard.includes("reply"), "the other server's reply");
+  expect(heard).toEqual(["own", "reply"]);
+});

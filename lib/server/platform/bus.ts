@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { type Database, MESSAGES_LOST } from "@/db/database";
 
@@ -30,6 +31,8 @@ export interface Watch {
 export class Bus {
   readonly #database: Database;
   readonly #emitter = new EventEmitter().setMaxListeners(0);
+  /** Begins each message, since Postgres also notifies the sender. To any other process it is a topic that nobody wants. */
+  readonly #signature = `from:${randomUUID()} `;
   readonly #outgoing = new Set<string>();
   #sendTimer: NodeJS.Timeout | null = null;
   /** By a watch's name: how many wait for each id. */
@@ -38,6 +41,7 @@ export class Bus {
   constructor(database: Database) {
     this.#database = database;
     database.listen((message) => {
+      if (message.startsWith(this.#signature)) return;
       for (const topic of message.trim().split(" ")) this.emitHere(topic === MESSAGES_LOST ? CHANGED : topic);
     });
   }
@@ -91,7 +95,7 @@ export class Bus {
     }
     this.#outgoing.clear();
     // A lost message costs a waiter one poll's delay.
-    for (const message of messages) this.#database.notify(message).catch(() => {});
+    for (const message of messages) this.#database.notify(this.#signature + message).catch(() => {});
   }
 
   async #pollWhileWaited(watch: Watch, waiters: Map<string, number>): Promise<void> {
