@@ -82,7 +82,9 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
     );
   // A budget's request blocks no one run, but all of them wait for it.
   const blocking = cards.filter(([{ request }]) => request.blocking || request.hold);
-  const isForReader = shows !== "all" && blocking.some(([{ request }]) => mayActIn(person, request.project));
+  const open = blocking.flat().filter(({ request }) => request.status === "pending");
+  const isForReader = shows !== "all" && open.some(({ request }) => mayActIn(person, request.project));
+  const blockingTitle = isForReader ? "Needs you" : open.length > 0 ? "Needs a decision" : "No longer waiting";
   const nonBlocking = cards.filter((one) => !blocking.includes(one));
   const folded = nonBlocking.slice(NON_BLOCKING_IN_SIGHT);
   const { leftOut, morePages, project } = screen;
@@ -140,9 +142,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
 
   const main = (
     <>
-      {blocking.length > 0 && (
-        <Section title={isForReader ? "Needs you" : "Needs a decision"}>{blocking.map(card)}</Section>
-      )}
+      {blocking.length > 0 && <Section title={blockingTitle}>{blocking.map(card)}</Section>}
       <RowSection title="Stuck" rows={stuck} inSight={stuckRows} />
       <RowSection title="Needs a reply" rows={asking.map(flaggedRow)} inSight={askingRows} />
       <RowSection title="Paused" rows={paused.map(flaggedRow)} inSight={pausedRows} />
@@ -217,7 +217,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
             closedAt && <RefreshAfter key={id} ms={LINGER_MS} at={closedAt} now={now} />,
         )}
       <RememberVisit cookie={VISIT_COOKIE} now={now} />
-      <KeepForOffline renderedAt={now} />
+      <KeepForOffline />
     </>
   );
 }

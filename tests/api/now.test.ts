@@ -138,3 +138,23 @@ test("runs that do not fit are counted, and resting ones do not crowd out one th
   expect(counts).toEqual({ working: 64, stopped: 1, stuck: 0, sentBack: 0 });
   expect(capped).toBe(true);
 });
+
+test("working runs that do not all fit keep their rows while others report, and families stay whole", async () => {
+  const own = await aProject();
+  const keys = Array.from({ length: 70 }, (_, at) => `alone-${at}`);
+  await own.agent.post(
+    "events",
+    keys.map((run) => ({ run, type: "run.started" })),
+  );
+  await own.send("parent", { type: "run.started" }, { type: "run.idle", reason: "rate_limited" });
+  await own.send("child", { type: "run.started", parent: "parent" });
+  const rows = async () => (await own.now()).sorted.working.map(({ run, children }) => [run.key, children]);
+  const before = await rows();
+  expect(before).toHaveLength(21);
+  expect(before.at(-1)).toEqual(["parent", 1]);
+  await own.send(
+    keys.find((key) => !before.flat().includes(key)),
+    { type: "message", text: "Still here" },
+  );
+  expect(await rows()).toEqual(before);
+});

@@ -1,7 +1,8 @@
-import { and, eq, exists, isNotNull, not, sql } from "drizzle-orm";
+import { and, eq, exists, isNotNull, not, type SQL, sql } from "drizzle-orm";
 import { people } from "@/db/schema/access";
 import { requests } from "@/db/schema/requests";
 import { runs } from "@/db/schema/runs";
+import { anyRow, rowsOf } from "@/db/sql";
 import type { NowShows } from "@/lib/protocol/access";
 import type { PersonName } from "@/lib/protocol/fields";
 import type { Person } from "@/lib/server/context/caller";
@@ -47,22 +48,14 @@ export function runOwners(ctx: Context): Promise<PersonName[]> {
 /** The caller's choice of Mine or All, or null where there is nothing to choose between. */
 export async function nowChoice(ctx: Context<Person>): Promise<NowShows | null> {
   const { id } = ctx.caller;
-  const owned = ctx.db
-    .select({ id: runs.id })
-    .from(runs)
-    .where(and(projectInScope(ctx, runs.projectId), isNotNull(runs.ownerId)));
-  const askedOfOthers = ctx.db
-    .select({ id: requests.id })
-    .from(requests)
-    .where(and(runInScope(ctx, requests.runId), eq(requests.status, "pending"), not(isMyRequest(id))));
   const [me] = await ctx.db
     .select({ shows: people.nowShows })
     .from(people)
-    .where(
-      and(
-        eq(people.id, id),
-        sql`(select count(*) from ${people}) > 1 and (${exists(owned)} or ${exists(askedOfOthers)})`,
-      ),
-    );
-  return me?.shows ?? null;
+    .where(and(eq(people.id, id), sql`(select count(*) from ${people}) > 1`));
+  if (!me) return null;
+  const holds = async (condition: SQL) => (await rowsOf(ctx.db, sql`select true where ${condition}`)).length > 0;
+  const isOwned = and(projectInScope(ctx, runs.projectId), isNotNull(runs.ownerId));
+  if (await holds(anyRow(runs, isOwned))) return me.shows;
+  const isOthers = and(runInScope(ctx, requests.runId), eq(requests.status, "pending"), not(isMyRequest(id)));
+  return (await holds(anyRow(requests, isOthers))) ? me.shows : null;
 }

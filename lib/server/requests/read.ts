@@ -65,16 +65,15 @@ export async function describeWithAudience(
 /** The requests that match and that the caller may see, oldest first. */
 export async function selectRequests(
   ctx: Context,
-  query: { where: SQL | undefined; limit: number; newestFirst?: boolean },
+  query: { where: SQL | undefined; limit: number },
 ): Promise<FoundRequest[]> {
-  const direction = sql.raw(query.newestFirst ? "desc" : "asc");
   const rows = await ctx.db
     .select({ row: requests, project: projects.name, projectId: projects.id })
     .from(requests)
     .innerJoin(runs, eq(runs.id, requests.runId))
     .innerJoin(projects, eq(projects.id, runs.projectId))
     .where(and(projectInScope(ctx, runs.projectId), query.where))
-    .orderBy(sql`${requests.createdAt} ${direction}, ${requests.id} ${direction}`)
+    .orderBy(requests.createdAt, requests.id)
     .limit(query.limit);
   const peopleOf = peopleReader(ctx);
   return Promise.all(

@@ -1,10 +1,11 @@
 // The order in which requests are put before a person: blocking ones first, then what expires soonest.
 // Among those that never expire, runs take turns.
 
-import { and, asc, desc, eq, gt, isNull, lte, ne, or, type SQL, sql } from "drizzle-orm";
+import { and, asc, desc, eq, gt, isNull, lte, ne, or, sql } from "drizzle-orm";
 import { projects } from "@/db/schema/access";
 import { requests } from "@/db/schema/requests";
 import { runs } from "@/db/schema/runs";
+import { amongIds } from "@/db/sql";
 import type { Person } from "@/lib/server/context/caller";
 import type { Context } from "@/lib/server/context/context";
 import { projectInScope } from "@/lib/server/context/scope";
@@ -17,17 +18,20 @@ const HOUR_MS = 3_600_000;
 const isPending = eq(requests.status, "pending");
 export const decidedByPerson = sql`${requests.decision} -> 'by' ->> 'kind' = 'person'`;
 export const closedWithin = (ctx: Context, ms: number) => gt(requests.closedAt, new Date(ctx.clock.now() - ms));
+/** It is pending, or lingers. */
+export const isQueued = (ctx: Context) =>
+  or(isPending, and(closedWithin(ctx, LINGER_MS), or(decidedByPerson, isNull(requests.decision))));
 
 /** A run shares its turns with its children, or forty subagents would take forty turns. */
 const family = sql`coalesce(${runs.parentId}, ${runs.id})`;
 const byAge = sql`${requests.createdAt}, ${requests.id}`;
 
 /**
- * The ids of the requests on Now, in order. Turns are each run's oldest request, then each run's second. `limit` holds for
- * blocking requests and for the others apart, so that neither kind crowds out the other. `where` chooses among `runs`.
+ * Puts the requests on Now in order. Turns are each run's oldest request, then each run's second. `limit` holds for
+ * blocking requests and for the others apart, so that neither kind crowds out the other.
  */
-export async function queuedRequestIds(ctx: Context, where: SQL | undefined, limit: number): Promise<string[]> {
-  const lingers = and(closedWithin(ctx, LINGER_MS), or(decidedByPerson, isNull(requests.decision)));
+export async function queuedRequestIds(ctx: Context, ids: string[], limit: number): Promise<string[]> {
+  if (ids.length < 2) return ids;
   const turns = ctx.db
     .select({
       id: requests.id,
@@ -39,7 +43,7 @@ export async function queuedRequestIds(ctx: Context, where: SQL | undefined, lim
     })
     .from(requests)
     .innerJoin(runs, eq(runs.id, requests.runId))
-    .where(and(projectInScope(ctx, runs.projectId), where, or(isPending, lingers)))
+    .where(and(projectInScope(ctx, runs.projectId), amongIds(requests.id, ids)))
     .as("turns");
   const byTurn = sql`${turns.expiresAt} nulls last, ${turns.turn}, ${turns.createdAt}, ${turns.id}`;
   const places = ctx.db

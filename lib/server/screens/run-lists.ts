@@ -1,43 +1,99 @@
-import { and, type SQL, sql } from "drizzle-orm";
+// The runs that Now lists. Each list is capped by itself, so that busy runs cannot crowd out a stuck one.
+
+import { and, eq, gt, inArray, isNull, ne, not, or, type SQL, sql } from "drizzle-orm";
+import { directives } from "@/db/schema/requests";
 import { runs } from "@/db/schema/runs";
 import { amongIds, rowsOf } from "@/db/sql";
-import { reviewAt } from "@/lib/core/state/review";
+import { READY_MS, reviewAt } from "@/lib/core/state/review";
 import type { Placed } from "@/lib/present/triage";
 import { NO_REVIEW } from "@/lib/protocol/reviews";
-import type { Run } from "@/lib/protocol/runs";
 import type { Context } from "@/lib/server/context/context";
-import { projectInScope } from "@/lib/server/context/scope";
+import { projectInScope, runInScope } from "@/lib/server/context/scope";
+import { isReady } from "@/lib/server/reviews/read";
 import { selectRuns } from "@/lib/server/runs/read";
+import { groupBy } from "@/lib/values/group-by";
 
-/** For each condition, the ids of the most recently active runs that meet it; and all those runs, in that order. */
-export async function readRunLists(ctx: Context, conditions: (SQL | undefined)[], limit: number) {
-  const selects = conditions.map(
-    (where, list) => sql`(
-      select ${list}::int as list, ${runs.id} as id from ${runs} where ${and(projectInScope(ctx, runs.projectId), where)}
-      order by ${runs.activeAt} desc, ${runs.id} desc limit ${limit}::int)`,
-  );
-  const rows = await rowsOf<{ list: number; id: string }>(ctx.db, sql.join(selects, sql` union all `));
-  const lists = conditions.map((_, list) => rows.flatMap((row) => (row.list === list ? row.id : [])));
-  const ids = lists.flat();
-  const found = await selectRuns(ctx, { where: amongIds(runs.id, ids), limit: ids.length, openFindingsOnly: true });
-  const read = new Map(found.map(({ run }) => [run.id, run]));
-  const ordered = ids.flatMap((id) => read.get(id) ?? []);
-  return { lists, byId: new Map(ordered.map((run) => [run.id, run])) };
+export const DAY_MS = 24 * 3_600_000;
+const MOST_IN_LIST = 60;
+/** Once the working runs do not all fit, History has to list them anyway. */
+const MOST_WORKING_ALONE = 20;
+
+/** Chooses the runs whose work was sent back within the week, by a directive that no agent has taken. */
+function isSentBack(ctx: Context): SQL {
+  const recent = gt(directives.createdAt, new Date(ctx.clock.now() - READY_MS));
+  const notTaken = ctx.db
+    .select({ runId: directives.runId })
+    .from(directives)
+    .where(
+      and(runInScope(ctx, directives.runId), eq(directives.review, true), ne(directives.status, "delivered"), recent),
+    );
+  return sql`${inArray(runs.id, notTaken)} and ${runs.summary} -> 'review' ->> 'status' = 'sent_back'`;
 }
 
-/** Enough to count the runs of a list that is too long to show. */
-export async function readPlaced(ctx: Context, where: SQL | undefined): Promise<Placed[]> {
-  // Each `->` parses the whole summary. Work that was sent back has a list of its own.
-  const isAtWork = sql`${runs.state} = 'working' and ${runs.readyAt} is null`;
-  const rows = await ctx.db
-    .select({
-      id: runs.id,
-      parentId: runs.parentId,
-      state: runs.state,
-      idle: sql<Run["idle"]>`case when not (${isAtWork}) then ${runs.summary} -> 'idle' end`,
-      review: sql<Run["review"] | null>`case when not (${isAtWork}) then ${runs.summary} -> 'review' end`,
-    })
-    .from(runs)
-    .where(and(projectInScope(ctx, runs.projectId), where));
-  return rows.map((row) => ({ ...row, review: reviewAt(row.review ?? NO_REVIEW, ctx.clock.now()) }));
+const watched = (state: typeof runs.$inferSelect.state, where?: SQL) =>
+  and(eq(runs.watched, true), eq(runs.state, state), where);
+const activeSince = (at: number) => gt(runs.activeAt, new Date(at));
+const idleFor = (...reasons: string[]) => sql`(coalesce(${runs.summary} -> 'idle' ->> 'reason', '') in ${reasons})`;
+
+/** What puts a run on Now, apart from being ready for review. `shown` chooses among `runs`. */
+export function listConditions(ctx: Context, shown: SQL | undefined, finishedSince: number) {
+  const recent = activeSince(ctx.clock.now() - DAY_MS);
+  return {
+    sentBack: and(shown, isSentBack(ctx)),
+    finished: and(shown, watched("finished", and(isNull(runs.parentId), activeSince(finishedSince)))),
+    stuck: and(shown, watched("stuck")),
+    waiting: and(shown, watched("waiting")),
+    paused: and(shown, watched("paused")),
+    working: and(shown, watched("working")),
+    needsReply: and(shown, watched("idle", or(idleFor("needs_person"), and(recent, idleFor("unexplained"))))),
+    resting: and(shown, watched("idle", and(recent, not(idleFor("needs_person", "unexplained"))))),
+  };
+}
+
+type Conditions = ReturnType<typeof listConditions>;
+type ListName = keyof Conditions | "ready";
+type Listed = Placed & { list: ListName };
+
+// Each `->` parses the whole summary. Work that was sent back has a list of its own.
+const isAtWork = sql`${runs.state} = 'working' and ${runs.readyAt} is null`;
+const placedColumns = sql`${runs.id} as id, ${runs.parentId} as "parentId", ${runs.state} as state,
+  case when not (${isAtWork}) then ${runs.summary} -> 'idle' end as idle,
+  case when not (${isAtWork}) then ${runs.summary} -> 'review' end as review`;
+
+/** Enough of every listed run to place and count it. Working ones come oldest first, so that their rows stay put. */
+async function readListed(ctx: Context, conditions: Conditions & { ready: SQL | undefined }): Promise<Listed[]> {
+  const selects = Object.entries(conditions).map(([list, where]) => {
+    const order = list === "working" ? sql`${runs.createdAt}, ${runs.id}` : sql`${runs.activeAt} desc, ${runs.id} desc`;
+    return sql`(
+      select ${list}::text as list, ${placedColumns} from ${runs}
+      where ${and(projectInScope(ctx, runs.projectId), where)}
+      order by ${order} limit ${list === "finished" ? MOST_IN_LIST + 1 : null}::int)`;
+  });
+  const rows = await rowsOf<Listed>(ctx.db, sql.join(selects, sql` union all `));
+  for (const row of rows) row.review = reviewAt(row.review ?? NO_REVIEW, ctx.clock.now());
+  return rows;
+}
+
+function chooseShown(list: [Listed, ...Listed[]], parentIds: Set<string | null>): Listed[] {
+  if (list[0].list !== "working" || list.length <= MOST_IN_LIST) return list.slice(0, MOST_IN_LIST);
+  // A family's place depends on all its members.
+  const hasFamily = ({ id, parentId }: Listed) => parentId !== null || parentIds.has(id);
+  return [
+    ...list.filter(hasFamily).slice(0, MOST_IN_LIST),
+    ...list.filter((run) => !hasFamily(run)).slice(0, MOST_WORKING_ALONE),
+  ];
+}
+
+/** `byId` has the runs that fit on the screen, and `all` those that are left out too. */
+export async function readRunLists(ctx: Context, conditions: Conditions, readyIds: string[]) {
+  const ready = and(isReady(ctx), amongIds(runs.id, readyIds.slice(0, MOST_IN_LIST)));
+  const listed = await readListed(ctx, { ready, ...conditions });
+  const parentIds = new Set(listed.map(({ parentId }) => parentId));
+  const lists = [...groupBy(listed, ({ list }) => list).values()];
+  const ids = lists.flatMap((list) => chooseShown(list, parentIds)).map(({ id }) => id);
+  const found = await selectRuns(ctx, { where: amongIds(runs.id, ids), limit: ids.length, openFindingsOnly: true });
+  const read = new Map(found.map(({ run }) => [run.id, run]));
+  const byId = new Map(ids.flatMap((id) => read.get(id) ?? []).map((run) => [run.id, run]));
+  const all = new Map<string, Placed>([...listed, ...byId.values()].map((run) => [run.id, run]));
+  return { byId, all: [...all.values()], capped: ids.length < listed.length || readyIds.length > MOST_IN_LIST };
 }
