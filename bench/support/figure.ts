@@ -7,7 +7,7 @@ export interface Figure {
   atLeast?: number;
 }
 
-export function percentile(samples: number[], share: number): number {
+function percentile(samples: number[], share: number): number {
   const sorted = samples.toSorted((a, b) => a - b);
   return sorted[Math.ceil(sorted.length * share) - 1] ?? Number.NaN;
 }

@@ -3,7 +3,7 @@ import { encodeRequest } from "@/lib/otlp/decode/protobuf";
 import { fileOf, sourceText } from "./events";
 
 const [SPANS_A_TRACE, TRACES_A_REQUEST] = [10, 50];
-export const SPANS_A_REQUEST = SPANS_A_TRACE * TRACES_A_REQUEST;
+const SPANS_A_REQUEST = SPANS_A_TRACE * TRACES_A_REQUEST;
 
 function attributesOf(index: number, n: number): Record<string, string | number> {
   if (index === SPANS_A_TRACE - 1) {

@@ -23,7 +23,7 @@ function kindOf(path: string): "file" | "folder" | null {
 }
 
 /** The files that a `--junit` names: itself, the XML files under a folder, or those that match a glob. */
-export async function filesOf(source: string): Promise<string[]> {
+async function filesOf(source: string): Promise<string[]> {
   const kind = kindOf(source);
   if (kind === "file") return [resolve(source)];
   const { glob } = await import("tinyglobby");

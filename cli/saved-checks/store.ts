@@ -11,7 +11,7 @@ export type SavedCheck = { name: string; command: string; timeoutSeconds?: numbe
 export type Place = { root: string; repository: string };
 
 /** Outside every repository, so that neither a clone nor an edit of its files can choose a command. */
-export const checksPath = () => join(dirname(configPath()), "checks.json");
+const checksPath = () => join(dirname(configPath()), "checks.json");
 
 export function placeOf(folder: string): Place | null {
   for (let root = realFolder(folder); ; root = dirname(root)) {

@@ -17,7 +17,7 @@ export interface Presence {
 const GONE_AFTER_MS = 12 * 3_600_000;
 
 export const startFile = (key: string) => join(startsFolder(), nameFor(key));
-export const presenceFolder = (root: string) => join(worktreeFolder(root), "runs");
+const presenceFolder = (root: string) => join(worktreeFolder(root), "runs");
 
 /** The top of the worktree that a run began in. */
 export const worktreeOfRun = (key: string) => readState<{ root?: string }>(startFile(key))?.root;
@@ -47,7 +47,7 @@ export const markWorking = (key: string, pid?: number) => mark(key, "working", p
 export const markResting = (key: string) => mark(key, "resting");
 export const markEnded = (key: string) => mark(key, "ended");
 
-export const runsIn = (root: string): Presence[] =>
+const runsIn = (root: string): Presence[] =>
   pathsIn(presenceFolder(root)).flatMap((file) => (file.endsWith(".tmp") ? [] : (readState<Presence>(file) ?? [])));
 
 function isOpen({ state, pid, activeAt }: Presence): boolean {

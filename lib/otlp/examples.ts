@@ -17,7 +17,7 @@ export interface ExampleSpan {
   events?: { name: string; attributes: Values }[];
 }
 
-export const BEGAN = Date.UTC(2026, 0, 1);
+const BEGAN = Date.UTC(2026, 0, 1);
 export const newTraceId = () => randomBytes(16).toString("hex");
 export const spanId = (id: number) => id.toString(16).padStart(16, "0");
 export const nanos = (seconds: number) => `${BEGAN + Math.round(seconds * 1000)}000000`;

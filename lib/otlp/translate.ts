@@ -7,8 +7,6 @@ import type { TraceEvent } from "./trace-event";
 import { newTraceMemory } from "./trace-memory";
 import { translateSpans } from "./translate-spans";
 
-export { isTracesDocument } from "./decode/document";
-
 export interface Translation {
   /** Oldest first, with `source: "otlp"` and the ids that the same spans get at /v1/traces. */
   events: TraceEvent[];
@@ -16,7 +14,7 @@ export interface Translation {
   rejected: string[];
 }
 
-/** Translates whole traces: a parsed OTLP/JSON document, Tempo's `batches`, or an array of either. */
+/** For tests. Translates whole traces: a parsed OTLP/JSON document, Tempo's `batches`, or an array of either. */
 export function translateTraces(document: unknown): Translation {
   const read: InterpretedSpan[] = [];
   const rejected: string[] = [];

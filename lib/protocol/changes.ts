@@ -4,7 +4,7 @@ import { name, timestamp } from "./fields";
 const lines = z.number().min(0).max(Number.MAX_SAFE_INTEGER);
 
 /** Why a changed file is listed by name only. */
-export const OMISSIONS = ["binary", "sensitive", "too_large", "diffs_off"] as const;
+const OMISSIONS = ["binary", "sensitive", "too_large", "diffs_off"] as const;
 
 export const changedFile = z.looseObject({
   path: z.string().min(1),

@@ -29,7 +29,7 @@ export const COMMAND_LEVEL = "checks";
 const level = z.string().trim().min(1).max(100);
 
 /** A limit is no diagnosis: it is changed, not turned down. */
-export const adjustableReason = z.enum(REASONS).exclude(["over_limit"]);
+const adjustableReason = z.enum(REASONS).exclude(["over_limit"]);
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -79,7 +79,7 @@ export const settingsChange = projectSettings.partial().extend({
 });
 export type SettingsChange = z.infer<typeof settingsChange>;
 
-export const DEFAULT_ESCALATION_MINUTES = 15;
+const DEFAULT_ESCALATION_MINUTES = 15;
 
 /** Null if its requests never escalate. */
 export const escalationMinutes = ({

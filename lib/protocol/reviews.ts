@@ -2,7 +2,7 @@ import { z } from "zod";
 import { name, timestamp } from "./fields";
 import { MAX_COMMENT_LENGTH, MAX_COMMENTS, MAX_QUOTE_LENGTH } from "./review-limits";
 
-export const REVIEW_STATUSES = ["none", "ready", "accepted", "sent_back"] as const;
+const REVIEW_STATUSES = ["none", "ready", "accepted", "sent_back"] as const;
 
 /** Where the latest work stands. While it is `ready`, `at` is since when. */
 export const review = z.object({

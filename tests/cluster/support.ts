@@ -3,7 +3,7 @@ import { apiOf } from "../support/api";
 import { until } from "../support/process";
 import { PERSONAL_TOKEN, type ServerOptions, startServer, type TestServer } from "../support/server";
 
-export const METRICS_TOKEN = "metrics-token-for-the-tests-only";
+const METRICS_TOKEN = "metrics-token-for-the-tests-only";
 
 /** Starts servers at the same moment, for the length of the test. */
 export async function startServers(count: number, options: ServerOptions) {

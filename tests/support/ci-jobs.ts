@@ -1,7 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-export const [HEAD, MERGE] = ["3f2a9c1d4b5e6f708192a3b4c5d6e7f801234567", "99aa88bb77cc66dd55ee44ff33001122aabbccdd"];
+export const HEAD = "3f2a9c1d4b5e6f708192a3b4c5d6e7f801234567";
+const MERGE = "99aa88bb77cc66dd55ee44ff33001122aabbccdd";
 const GITHUB = "https://git.example.com/acme/shop";
 const GITLAB = "https://gitlab.example.com/acme/web/shop";
 

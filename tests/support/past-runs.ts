@@ -13,7 +13,7 @@ export const testsVerdict = (failing: string[], more: object = {}) => ({
 });
 
 /** Dates events a minute apart, the last of them `endedMinutesAgo`. */
-export const minuteByMinute = (events: object[], endedMinutesAgo = 1, now = Date.now()) =>
+const minuteByMinute = (events: object[], endedMinutesAgo = 1, now = Date.now()) =>
   events.map((event, at) => ({ at: now - (events.length - 1 - at + endedMinutesAgo) * 60_000, ...event }));
 
 /** A run that passed at one commit, and then had another approved and pushed. Gives its id. */

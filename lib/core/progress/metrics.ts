@@ -15,7 +15,7 @@ const CLEAR_SLOPE = 1.5;
 const direction = (metric: Pick<Metric, "better">) => (metric.better === "lower" ? -1 : 1);
 const latest = (metric: Metric) => metric.values.at(-1) ?? metric.best.value;
 
-export const meetsTarget = (metric: Metric) =>
+const meetsTarget = (metric: Metric) =>
   metric.target !== null && direction(metric) * (latest(metric) - metric.target) >= 0;
 
 export const missesTarget = (metric: Metric) => metric.target !== null && !meetsTarget(metric);

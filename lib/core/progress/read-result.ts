@@ -12,7 +12,7 @@ const TAIL_CHARS = 4000;
 const FINGERPRINT_LINES = 60;
 const TELLING = /^(?:E {2,}|\w*(?:Error|Exception)\b|error\b|Expected\b|Received\b|assertion\b|panic:)/;
 
-export const hashOf = (text: string) => Number.parseInt(digest(text), 36) || 1;
+const hashOf = (text: string) => Number.parseInt(digest(text), 36) || 1;
 export const addHashes = (hashes: number[]) => hashes.reduce((all, hash) => (all + hash) >>> 0, 0);
 
 const anyOf = (words: string) => new RegExp(`(?:^|[^a-z])(?:${words})(?:$|[^a-z])`, "i");

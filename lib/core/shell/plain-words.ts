@@ -16,7 +16,7 @@ const HARMLESS_REDIRECT = /^(?:[12]?>&[12]|(?:[12]?>>?|0?<) ?\/dev\/null)$/;
 const JOIN = /^[ \t]*(&&|\|\||;|\|)[ \t]*$/;
 const BLANK = /^[ \t]*$/;
 
-export const MAX_COMMANDS = 20;
+const MAX_COMMANDS = 20;
 
 /** A simple command in which nothing is expanded or assigned, so that its words are exactly what the program gets. */
 export interface PlainCommand {

@@ -63,7 +63,7 @@ export function startMeter(state: RunStanding, now: number): Meter {
 }
 
 /** The time used by now, leaving out when the server was down. */
-export function readMeter(meter: Omit<Meter, "bookedMs">, now: number, downtimes: Interval[]): number {
+function readMeter(meter: Omit<Meter, "bookedMs">, now: number, downtimes: Interval[]): number {
   const { usedMs, at, runsUntil } = meter;
   const end = Math.min(now, runsUntil);
   const overlap = ({ from, to }: Interval) => Math.max(0, Math.min(to, end) - Math.max(from, at));

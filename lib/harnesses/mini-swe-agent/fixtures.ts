@@ -1,6 +1,6 @@
 import { type Example, openAiUsage, TASK } from "../shared/transcripts/example";
 
-export const miniSweAgentRecords = (id: string) => [
+const miniSweAgentRecords = (id: string) => [
   {
     trajectory_format: "mini-swe-agent-1",
     info: { exit_status: "Submitted", model_stats: { instance_cost: 0.5 } },

@@ -1,6 +1,6 @@
 import { COMMAND, type Example, openAiUsage, TASK, time } from "../shared/transcripts/example";
 
-export function openHandsRecords(id: string) {
+function openHandsRecords(id: string) {
   const tool_call_metadata = { function_name: "execute_bash", model_response: { id: "r1", usage: openAiUsage(100) } };
   return [
     { id, source: "user", action: "message", args: { content: TASK } },

@@ -12,7 +12,7 @@ const byName = describerFor({
 });
 
 /** Its editor also shows files. */
-export const describeCall: DescribeCall = (tool, input) => {
+const describeCall: DescribeCall = (tool, input) => {
   const facts = byName(tool, input);
   return facts.kind === "edit" && asObject(input).command === "view" ? { ...facts, kind: "read" } : facts;
 };

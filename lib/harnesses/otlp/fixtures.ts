@@ -1,7 +1,7 @@
 import { COMMAND, type Example, TASK, time } from "../shared/transcripts/example";
 
 /** A span to a line, children first, as a collector writes them. The parent repeats its children's tokens. */
-export function otlpRecords(id: string) {
+function otlpRecords(id: string) {
   const tokens = (input: number) => ({ "gen_ai.usage.input_tokens": input, "gen_ai.usage.output_tokens": input / 10 });
   const prompt = JSON.stringify([{ role: "user", parts: [{ type: "text", content: TASK }] }]);
   const operation = "gen_ai.operation.name";

@@ -31,7 +31,7 @@ export const mayMakeRulesIn = (person: Roles, project: string) =>
 const isOn = (setting: "restricted" | "rulesByOwnersOnly") =>
   sql<boolean>`coalesce((${projects.settings} ->> ${sql.raw(`'${setting}'`)})::boolean, false)`;
 
-export const isRestricted = isOn("restricted");
+const isRestricted = isOn("restricted");
 
 /** `Person.projectRoles`, as a column of a query on `people`. Nested, or Drizzle would drop its columns' table names. */
 export const projectRolesColumn = sql<Person["projectRoles"]>`(${sql`

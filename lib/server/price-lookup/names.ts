@@ -6,14 +6,14 @@ export const plainName = (model: string) =>
     .trim();
 
 /** Without what a gateway, Bedrock or Vertex adds: `anthropic/`, `us.anthropic.`, `-v1:0`. */
-export const withoutProvider = (name: string) =>
+const withoutProvider = (name: string) =>
   name
     .slice(name.lastIndexOf("/") + 1)
     .replace(/^(?:[a-z-]+\.)?(?:anthropic|openai)\./, "")
     .replace(/^(?:anthropic|openai|google-[a-z]+):/, "")
     .replace(/-v\d+:\d+$/, "");
 
-export const withoutDate = (name: string) => name.replace(/[-@]20\d\d-?\d\d-?\d\d$/, "");
+const withoutDate = (name: string) => name.replace(/[-@]20\d\d-?\d\d-?\d\d$/, "");
 
 /** The names under which a price for this model may be kept, the closest first. */
 export function namesOf(model: string): string[] {

@@ -30,7 +30,7 @@ export function write(file: string, content: string | object) {
 
 const KEY = "dummy-key-for-the-scripted-model";
 /** Permission settings below ask about whatever starts with this. */
-export const GUARD = "nice ";
+const GUARD = "nice ";
 
 const STATUSES = ["completed", "in_progress"];
 const steps = (field: string, titles: string[], more = {}) =>

@@ -50,7 +50,7 @@ export const HOOK_FILE = "loopwatch-hook.cjs";
 export const built = (name: string) => join(__dirname, name);
 
 /** A package manager's link to this Node survives an upgrade, which the file behind it does not. */
-export function nodePath(): string {
+function nodePath(): string {
   const links = ["/opt/homebrew/bin/node", "/usr/local/bin/node", "/usr/bin/node"];
   return links.find((link) => existsSync(link) && realpathSync(link) === process.execPath) ?? process.execPath;
 }
