@@ -2,8 +2,9 @@ import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { isAlive } from "@/cli/machine/is-alive";
-import { modifiedAt, nameFor, pathsIn, readState, stateFolder, writeState } from "@/cli/worktree/state";
+import { modifiedAt, nameFor, pathsIn, readState, writeState } from "@/cli/worktree/state";
 import { sleep } from "@/lib/sdk/retry";
+import { stateFolder } from "@/lib/sdk/state-folder";
 
 const RENEW_MS = 5000;
 /** A killed holder's process id may have gone to another program, so a claim must also be fresh. */

@@ -6,8 +6,9 @@ import { saveChecks } from "@/cli/saved-checks/store";
 import { suggestedCheckFor } from "@/cli/saved-checks/suggest";
 import { markResting, markWorking } from "@/cli/worktree/presence";
 import { beginSnapshots, takeSnapshot } from "@/cli/worktree/snapshot";
-import { nameFor, stateFolder, writeState } from "@/cli/worktree/state";
+import { nameFor, writeState } from "@/cli/worktree/state";
 import { repositoryWith } from "@/cli/worktree/test-repository";
+import { stateFolder } from "@/lib/sdk/state-folder";
 import { runSavedChecks } from "./run-saved";
 
 const { signal } = new AbortController();

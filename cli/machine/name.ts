@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { homedir, hostname } from "node:os";
+import { hostname } from "node:os";
 import { join } from "node:path";
+import { stateFolder } from "@/lib/sdk/state-folder";
 
 function read(file: string): string {
   try {
@@ -17,7 +18,7 @@ function read(file: string): string {
 export function machineName(): string {
   const chosen = process.env.LOOPWATCH_MACHINE_NAME?.trim();
   if (chosen) return chosen;
-  const folder = join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "loopwatch");
+  const folder = stateFolder();
   // Machines that share a home folder each have a file of their own.
   const id = read("/etc/machine-id").replace(/\W/g, "").slice(0, 8);
   const file = join(folder, id ? `machine-name-${id}` : "machine-name");

@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { join, relative } from "node:path";
 import { realFolder } from "@/lib/sdk/repositories";
+import { stateFolder } from "@/lib/sdk/state-folder";
 import { sha256 } from "@/lib/text/hash";
 import { CannotLook, type Git, onDisk, openGit, resolveName, toRaw, toText } from "./git";
-import { stateFolder } from "./state";
 import { absent, emptyTree, type PathEntry, SUBMODULE, setEntries, writeBlob, writeTree } from "./trees";
 
 const MIB = 1024 * 1024;

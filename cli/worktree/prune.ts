@@ -1,7 +1,8 @@
 import fs from "node:fs";
 import { basename, join } from "node:path";
+import { stateFolder } from "@/lib/sdk/state-folder";
 import type { Presence } from "./presence";
-import { modifiedAt, pathsIn, readState, startsFolder, stateFolder, writeState } from "./state";
+import { modifiedAt, pathsIn, readState, startsFolder, writeState } from "./state";
 
 const DAY_MS = 24 * 3_600_000;
 const KEPT_MS = 30 * DAY_MS;

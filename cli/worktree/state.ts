@@ -1,9 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { stateFolder } from "@/lib/sdk/state-folder";
 import { sha256 } from "@/lib/text/hash";
-
-export const stateFolder = () => join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "loopwatch");
 
 /** A file name for any key or path. */
 export const nameFor = (text: string) => sha256(text).slice(0, 24);

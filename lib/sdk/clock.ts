@@ -2,8 +2,8 @@
 // back, it goes on from its last reading. Readings are shared through a file, since each hook is a process of its own.
 
 import { closeSync, constants, openSync, readSync, writeSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { stateFolder } from "./state-folder";
 
 /** `ahead` is how far `at` was past the system's clock. */
 interface Reading {
@@ -39,7 +39,7 @@ export function senderTime(): number {
   const previous = last;
   last = following(previous, now);
   try {
-    const folder = join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "loopwatch");
+    const folder = stateFolder();
     const file = openSync(join(folder, "clock"), constants.O_RDWR | constants.O_CREAT, 0o600);
     try {
       const shared = readShared(file);

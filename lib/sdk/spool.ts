@@ -10,11 +10,11 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { Connection } from "./config";
 import { codeOf, LoopwatchError } from "./errors";
 import { rotate, syncFiles, trimFolder, tryInFolder } from "./spool-upkeep";
+import { stateFolder } from "./state-folder";
 
 /** A file is deleted only when all of it has been sent, so one that is short keeps what a brief process got through. */
 const FILE_BYTES = 64_000;
@@ -27,7 +27,7 @@ let written = 0;
 /** A folder for each server and token, so that events reach only the project that they were meant for. */
 export function spoolFolder({ url, token }: Connection): string {
   const owner = createHash("sha256").update(`${url}\n${token}`).digest("hex").slice(0, 24);
-  return join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "loopwatch", "spool", owner);
+  return join(stateFolder(), "spool", owner);
 }
 
 /**

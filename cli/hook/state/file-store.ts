@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import {
   accessSync,
   constants,
@@ -13,16 +12,16 @@ import {
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { codeOf } from "@/lib/sdk/errors";
+import { stateFolder } from "@/lib/sdk/state-folder";
+import { sha256 } from "@/lib/text/hash";
 
 const KEPT_MS = 30 * 24 * 3_600_000;
 
-const stateFolder = () => join(process.env.XDG_STATE_HOME || join(homedir(), ".local", "state"), "loopwatch");
 const runsFolder = () => join(stateFolder(), "hooks");
 
-export const digest = (text: string) => createHash("sha256").update(text).digest("hex").slice(0, 24);
+export const digest = (text: string) => sha256(text).slice(0, 24);
 
 /**
  * A folder of small JSON files, named by a kind and an optional id. Hooks run in parallel, so each file is replaced
