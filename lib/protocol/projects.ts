@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isTimeZone } from "../values/time-zone";
 import { cost, REASONS } from "./runs";
 
 const limit = z.number().positive().max(1e12).optional();
@@ -30,14 +31,6 @@ const level = z.string().trim().min(1).max(100);
 
 /** A limit is no diagnosis: it is changed, not turned down. */
 const adjustableReason = z.enum(REASONS).exclude(["over_limit"]);
-
-function isTimeZone(timeZone: string): boolean {
-  try {
-    return Boolean(new Intl.DateTimeFormat("en", { timeZone }));
-  } catch {
-    return false;
-  }
-}
 
 /** A week. */
 export const MAX_ESCALATION_MINUTES = 10_080;

@@ -8,6 +8,9 @@ export const isObject = (value: unknown): value is JsonObject =>
 /** The value if it is an object, else an empty one, so that the fields of untrusted JSON can be read as absent. */
 export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
+/** The value if it is a list, else an empty one. */
+export const asArray = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
 /** The objects in a list. None if the value is no list. */
 export const objectsIn = (value: unknown): JsonObject[] => (Array.isArray(value) ? value.filter(isObject) : []);
 

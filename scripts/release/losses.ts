@@ -1,3 +1,4 @@
+import { asArray } from "@/lib/values/json";
 import type { Surface } from "./surface";
 
 type Fields = Record<string, unknown>;
@@ -9,7 +10,6 @@ const UPPER = new Set(["maximum", "exclusiveMaximum", "maxLength", "maxItems", "
 const LOWER = new Set(["minimum", "exclusiveMinimum", "minLength", "minItems", "minProperties"]);
 
 const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 function lostBounds(was: Fields, now: Fields, at: string): string[] {
   return Object.entries(now)
@@ -23,14 +23,14 @@ function lostBounds(was: Fields, now: Fields, at: string): string[] {
 
 function lostRequired(was: Fields, now: Fields, at: string, sent: Sent): string[] {
   if (now.required === true && was.required !== true) return [`${at} is now required`];
-  const [these, within] = (sent ? [now, was] : [was, now]).map(({ required }) => listOf(required));
+  const [these, within] = (sent ? [now, was] : [was, now]).map(({ required }) => asArray(required));
   const odd = (these ?? []).filter((name) => !within?.includes(name));
   return odd.map((name) => `${at}/${name} is ${sent ? "now required" : "no longer always there"}`);
 }
 
 function lostParameters(was: Fields, now: Fields, at: string): string[] {
-  const known = listOf(was.parameters).map((parameter) => isFields(parameter) && parameter.name);
-  return listOf(now.parameters)
+  const known = asArray(was.parameters).map((parameter) => isFields(parameter) && parameter.name);
+  return asArray(now.parameters)
     .filter(isFields)
     .filter(({ name, required }) => required && !known.includes(name))
     .map(({ name }) => `${at}/${name} is now required`);
@@ -57,7 +57,7 @@ function lost(was: unknown, now: unknown, at: string, sent: Sent): string[] {
   if (Array.isArray(was)) {
     return was.flatMap((one, index) => {
       const name = isFields(one) ? (one.name ?? index) : one;
-      const tries = listOf(now).map((other) => lost(one, other, `${at}/${name}`, sent));
+      const tries = asArray(now).map((other) => lost(one, other, `${at}/${name}`, sent));
       return tries.some((losses) => losses.length === 0) ? [] : [`${at}/${name} is gone or changed`];
     });
   }

@@ -8,8 +8,8 @@ import { Loopwatch } from "@/lib/sdk";
 import { startPostgres, unprivileged, withSql } from "../support/postgres";
 import { CLI, end, freePort, removeFolder, tempFolder, until } from "../support/process";
 import { postgresBin } from "../support/programs";
-import { AGENT_TOKEN } from "../support/server";
-import { decideAcross, hearsOthers, loggedErrors, startServers } from "./support";
+import { AGENT_TOKEN, loggedErrors } from "../support/server";
+import { decideAcross, hearsOthers, startServers } from "./support";
 
 /** A streaming standby, which has each commit before the primary acknowledges it. */
 async function startStandby(primary: string) {

@@ -7,7 +7,8 @@ import { browserFor } from "../support/people";
 import { startPostgres, unprivileged, withSql } from "../support/postgres";
 import { end, freePort, until } from "../support/process";
 import { available, daemonPath } from "../support/programs";
-import { decideAcross, hearsOthers, loggedErrors, startServers, watchChanges } from "./support";
+import { loggedErrors } from "../support/server";
+import { decideAcross, hearsOthers, startServers, watchChanges } from "./support";
 
 const program = daemonPath("pgbouncer");
 

@@ -1,7 +1,7 @@
 import { expect, onTestFinished } from "vitest";
 import { apiOf } from "../support/api";
 import { until } from "../support/process";
-import { PERSONAL_TOKEN, type ServerOptions, startServer, type TestServer } from "../support/server";
+import { PERSONAL_TOKEN, type ServerOptions, startServer } from "../support/server";
 
 const METRICS_TOKEN = "metrics-token-for-the-tests-only";
 
@@ -19,8 +19,6 @@ export async function hearsOthers({ url }: { url: string }): Promise<boolean> {
   const reply = await fetch(`${url}/api/metrics`, { headers: { authorization: `Bearer ${METRICS_TOKEN}` } });
   return (await reply.text()).includes("\nloopwatch_database_listening 1\n");
 }
-
-export const loggedErrors = (server: TestServer) => server.output().match(/^\{"level":[56]0.*/gm) ?? [];
 
 /** Opens the stream of changes, and gives a function that waits for the first. */
 export async function watchChanges(url: string) {

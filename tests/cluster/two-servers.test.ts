@@ -7,8 +7,8 @@ import { hasNginx, startNginx } from "../support/nginx";
 import { browserFor, openStream } from "../support/people";
 import { createDatabase, startPostgres, withSql } from "../support/postgres";
 import { ROOT, until } from "../support/process";
-import { AGENT_TOKEN } from "../support/server";
-import { decideAcross, hearsOthers, loggedErrors, startServers, watchChanges } from "./support";
+import { AGENT_TOKEN, loggedErrors } from "../support/server";
+import { decideAcross, hearsOthers, startServers, watchChanges } from "./support";
 
 const postgres = await startPostgres();
 afterAll(postgres.dispose);

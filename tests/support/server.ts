@@ -92,3 +92,5 @@ export async function startServer(options: ServerOptions = {}) {
 }
 
 export type TestServer = Awaited<ReturnType<typeof startServer>>;
+
+export const loggedErrors = (server: TestServer) => server.output().match(/^\{"level":[56]0.*/gm) ?? [];

@@ -4,7 +4,7 @@ import { reviewer } from "../cli/support/reviewer";
 import { workspace } from "../cli/support/workspace";
 import { cliOf, ROOT, until } from "../support/process";
 import { startReceiver } from "../support/receiver";
-import { type ServerOptions, startServer, type TestServer } from "../support/server";
+import { loggedErrors, type ServerOptions, startServer, type TestServer } from "../support/server";
 import { startOwnServer } from "../support/shared";
 import { fillInstallation } from "./installation";
 import { RELEASE } from "./release";
@@ -22,8 +22,6 @@ async function takeOver({ port, data, databaseUrl }: TestServer, env = {}) {
   return server;
 }
 
-const errorsOf = (server: TestServer) => server.output().match(/^\{"level":[56]0.*/gm) ?? [];
-
 test("the release's database opens whole, and so does its backup", async () => {
   const receiver = await startReceiver();
   onTestFinished(receiver.close);
@@ -37,14 +35,14 @@ test("the release's database opens whole, and so does its backup", async () => {
 
   const upgraded = await takeOver(released, env);
   await checkInstallation();
-  expect(errorsOf(upgraded)).toEqual([]);
+  expect(loggedErrors(upgraded)).toEqual([]);
   await upgraded.stop();
 
   const restored = await startOwnServer({ port: released.port, init: false, env });
   onTestFinished(restored.dispose);
   expect(await workspace().cli(["restore", backup], { env: restored.env })).toMatchObject({ code: 0 });
   await checkInstallation();
-  expect(errorsOf(restored)).toEqual([]);
+  expect(loggedErrors(restored)).toEqual([]);
 });
 
 test("agents work through an upgrade: one waits for its decision, and today's hook sends the old one's spool", async () => {
@@ -76,5 +74,5 @@ test("agents work through an upgrade: one waits for its decision, and today's ho
     { type: "tool.started", call: "2" },
     { type: "tool.finished", call: "2", output: "Built." },
   ]);
-  expect(errorsOf(upgraded)).toEqual([]);
+  expect(loggedErrors(upgraded)).toEqual([]);
 });

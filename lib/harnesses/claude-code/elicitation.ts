@@ -1,5 +1,5 @@
 // An MCP server's question to the user: a form of flat fields, a plain confirmation, or a page to visit.
-import { asObject, type JsonObject, objectsIn } from "@/lib/values/json";
+import { asArray, asObject, type JsonObject, objectsIn } from "@/lib/values/json";
 import type { HookEvent, Prompt, Reaction } from "../shared/hooks/adapter";
 import { forEvent } from "../shared/hooks/common";
 import { oneLine, questionId } from "../shared/hooks/prompts";
@@ -14,13 +14,11 @@ type Answers = Record<string, string[]>;
 type Choice = { label: string; value: unknown };
 type Field = { id: string; name: string; title: string; schema: JsonObject; choices: Choice[]; isRequired: boolean };
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
 function choicesOf(schema: JsonObject): Choice[] {
   if (schema.type === "array") return choicesOf(asObject(schema.items));
   if (schema.type === "boolean") return [true, false].map((value) => ({ label: value ? "Yes" : "No", value }));
   const titled = objectsIn(schema.oneOf ?? schema.anyOf).map((one) => [one.const, one.title]);
-  const plain = listOf(schema.enum).map((value, index) => [value, listOf(schema.enumNames)[index]]);
+  const plain = asArray(schema.enum).map((value, index) => [value, asArray(schema.enumNames)[index]]);
   return [...titled, ...plain].map(([value, title]) => ({
     label: text(title) ?? text(value) ?? JSON.stringify(value),
     value,
@@ -31,7 +29,7 @@ function fieldsOf(payload: JsonObject): Field[] {
   const { properties, required } = asObject(payload.requested_schema);
   return Object.entries(asObject(properties)).map(([name, given], index) => {
     const schema = asObject(given);
-    const [title, isRequired] = [text(schema.title) ?? name, listOf(required).includes(name)];
+    const [title, isRequired] = [text(schema.title) ?? name, asArray(required).includes(name)];
     return { id: questionId(index), name, title, schema, choices: choicesOf(schema), isRequired };
   });
 }

@@ -6,7 +6,6 @@ export type Attributes = ReadonlyMap<string, unknown>;
 /** Past this, ingest would cut the parsed value back to text anyway. */
 const MAX_PARSED_CHARS = 4 * LIMITS.textBytes;
 
-export const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const textOf = (value: unknown) => (typeof value === "string" && value !== "" ? value : undefined);
 
 /** The first of these attributes that is a text, or a number that stands for one. */

@@ -1,6 +1,6 @@
 import { LIMITS } from "@/lib/protocol/limits";
-import { asObject, isObject, type JsonObject, objectsIn } from "@/lib/values/json";
-import { type Attributes, listOf, textOf } from "./attributes";
+import { asArray, asObject, isObject, type JsonObject, objectsIn } from "@/lib/values/json";
+import { type Attributes, textOf } from "./attributes";
 
 /** Something that happened during a span. `at` is in Unix milliseconds. */
 export interface SpanEvent {
@@ -73,7 +73,7 @@ export function readValue(value: unknown, depth = 0): unknown {
     if (kind === "intValue" || kind === "doubleValue") return wideNumber(inner);
     if (kind === "bytesValue") return inner instanceof Uint8Array ? bufferOf(inner).toString("base64") : textOf(inner);
     const values = isObject(inner) ? inner.values : undefined;
-    if (kind === "arrayValue") return listOf(values).map((item) => readValue(item, depth + 1));
+    if (kind === "arrayValue") return asArray(values).map((item) => readValue(item, depth + 1));
     if (kind === "kvlistValue") return Object.fromEntries(readAttributes(values, depth + 1));
   }
   return null;
@@ -81,7 +81,7 @@ export function readValue(value: unknown, depth = 0): unknown {
 
 export function readAttributes(list: unknown, depth = 0): Map<string, unknown> {
   const attributes = new Map<string, unknown>();
-  for (const pair of listOf(list)) {
+  for (const pair of asArray(list)) {
     if (isObject(pair) && typeof pair.key === "string") attributes.set(pair.key, readValue(pair.value, depth));
   }
   return attributes;

@@ -1,6 +1,5 @@
+import { asArray } from "../../../values/json";
 import { fieldsOf } from "../pause";
-
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /**
  * The names of the agents that this one can call as an `AgentTool`, at any depth. Their events never reach the runner.
@@ -11,8 +10,8 @@ export function agentToolsOf(root: unknown): string[] {
   const agents = new Set([root]);
   for (const agent of agents) {
     const { subAgents, tools } = fieldsOf(agent) ?? {};
-    for (const subAgent of listOf(subAgents)) agents.add(subAgent);
-    for (const tool of listOf(tools)) {
+    for (const subAgent of asArray(subAgents)) agents.add(subAgent);
+    for (const tool of asArray(tools)) {
       const called = fieldsOf(fieldsOf(tool)?.agent);
       if (typeof called?.name !== "string") continue;
       names.add(called.name);

@@ -1,3 +1,4 @@
+import { asArray } from "../../../values/json";
 import type { Ask } from "../../index";
 import { answerText, fieldsOf, type Pause, textOf, titleAndContext } from "../pause";
 import { reviewPause } from "./tool-review";
@@ -12,7 +13,6 @@ export interface Interrupt {
 export type ParsedInterrupt = { pauses: Pause[]; join(values: unknown[]): unknown };
 
 const single = (pause: Pause): ParsedInterrupt => ({ pauses: [pause], join: ([value]) => value });
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 
 /** Agent Inbox: `{action_request, config}`, alone or in a list. It is always answered with a list. */
 function agentInbox({ value }: Interrupt): ParsedInterrupt | null {
@@ -56,8 +56,8 @@ function middlewarePause(call: Record<string, unknown>, allowed: unknown[], edit
 /** `humanInTheLoopMiddleware`: all of a turn's calls in one interrupt, linked to their decisions by position alone. */
 function batched({ value }: Interrupt): ParsedInterrupt | null {
   const { actionRequests, reviewConfigs } = fieldsOf(value) ?? {};
-  const pauses = listOf(actionRequests).map((call, index) => {
-    const allowed = listOf(fieldsOf(listOf(reviewConfigs)[index])?.allowedDecisions);
+  const pauses = asArray(actionRequests).map((call, index) => {
+    const allowed = asArray(fieldsOf(asArray(reviewConfigs)[index])?.allowedDecisions);
     return middlewarePause(fieldsOf(call) ?? {}, allowed, "editedAction");
   });
   return pauses.length > 0 ? { pauses, join: (decisions) => ({ decisions }) } : null;
@@ -68,7 +68,7 @@ function perCall({ value, response_schema }: Interrupt): ParsedInterrupt | null 
   const call = fieldsOf(value);
   if (call?.type !== "tool_approval") return null;
   const schema = fieldsOf(response_schema);
-  const allowed = listOf(schema?.oneOf ?? schema?.anyOf ?? [schema]).map(
+  const allowed = asArray(schema?.oneOf ?? schema?.anyOf ?? [schema]).map(
     (choice) => fieldsOf(fieldsOf(fieldsOf(choice)?.properties)?.type)?.const,
   );
   return single(middlewarePause(call, schema ? allowed : ["approve", "reject"], "edited_action"));
