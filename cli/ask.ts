@@ -1,9 +1,9 @@
-import { createHash } from "node:crypto";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { ASK_HARNESS } from "@/lib/present/run";
 import { type Ask, LoopwatchError, type Run } from "@/lib/sdk";
 import { messageOf } from "@/lib/sdk/errors";
 import { clip } from "@/lib/text/format";
+import { sha256 } from "@/lib/text/hash";
 import { maskSecrets } from "@/lib/text/secrets";
 import { existingRun, newRunKey } from "./client/choose-run";
 import { commandConnection, withClient } from "./client/connect";
@@ -77,8 +77,7 @@ function requestFor(title: string, flags: Flags): Ask {
 }
 
 /** A key is unique only within its run, so the same key has to lead to the same run. */
-const ownRunKey = (key: string | undefined) =>
-  key ? `ask-${createHash("sha256").update(key).digest("hex").slice(0, 16)}` : newRunKey("ask");
+const ownRunKey = (key: string | undefined) => (key ? `ask-${sha256(key).slice(0, 16)}` : newRunKey("ask"));
 
 async function ask(title: string, flags: Flags): Promise<void> {
   commandConnection(flags.run);

@@ -1,9 +1,10 @@
-import { createHash, randomBytes } from "node:crypto";
+import { randomBytes } from "node:crypto";
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isWindows } from "@/lib/system/platform";
+import { sha256 } from "@/lib/text/hash";
 
 /** macOS allows 104 bytes for a socket's path. */
 const MAX_SOCKET_PATH = 100;
@@ -63,7 +64,7 @@ async function inLocks<T>(folder: string, work: (locks: string) => Promise<T>): 
   }
 }
 
-const pipeOf = (folder: string) => `\\\\.\\pipe\\loopwatch-${createHash("sha256").update(folder).digest("hex")}`;
+const pipeOf = (folder: string) => `\\\\.\\pipe\\loopwatch-${sha256(folder)}`;
 
 export function isFolderLocked(folder: string): Promise<boolean> {
   const real = fs.realpathSync(folder);

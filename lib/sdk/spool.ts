@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import {
   appendFileSync,
   mkdirSync,
@@ -11,6 +11,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
+import { sha256 } from "../text/hash";
 import type { Connection } from "./config";
 import { codeOf, LoopwatchError } from "./errors";
 import { rotate, syncFiles, trimFolder, tryInFolder } from "./spool-upkeep";
@@ -26,7 +27,7 @@ let written = 0;
 
 /** A folder for each server and token, so that events reach only the project that they were meant for. */
 export function spoolFolder({ url, token }: Connection): string {
-  const owner = createHash("sha256").update(`${url}\n${token}`).digest("hex").slice(0, 24);
+  const owner = sha256(`${url}\n${token}`).slice(0, 24);
   return join(stateFolder(), "spool", owner);
 }
 

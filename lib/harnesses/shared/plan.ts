@@ -1,8 +1,8 @@
 // Turns the calls of each CLI's own to-do tool into `item` events.
 
-import { createHash } from "node:crypto";
 import type { ItemState } from "@/lib/protocol/events";
 import { clip } from "@/lib/text/format";
+import { sha256 } from "@/lib/text/hash";
 import { asObject, type JsonObject, objectsIn } from "@/lib/values/json";
 
 /** What has been reported of a plan: each item's state, by its key. */
@@ -33,7 +33,7 @@ function listChanges(list: unknown, reported: ReportedPlan): ItemEvent[] {
   for (const entry of objectsIn(list).slice(0, MAX_LISTED)) {
     const title = titleOf(entry.content ?? entry.step ?? entry.description);
     if (!title) continue;
-    let item = LISTED + createHash("sha256").update(title).digest("hex").slice(0, 12);
+    let item = LISTED + sha256(title).slice(0, 12);
     // A step such as "Run the tests" may come twice.
     while (listed.has(item)) item += "+";
     listed.set(item, { type: "item", item, state: STATES.get(entry.status) ?? "todo", title });
