@@ -97,8 +97,7 @@ export type ServerNote =
   | RecordedReview
   /** The run ended while its host was away. */
   | { type: "review.wanted" }
-  /** What a snapshot's patch holds, since the fold cannot read an attachment. */
-  /** `counts`: for a snapshot that lists no files. */
+  /** What a snapshot's patch holds, since the fold cannot read an attachment. `counts`: if it lists no files. */
   | {
       type: "patch.read";
       patch: string;

@@ -1,6 +1,6 @@
 import { asObject, type JsonObject, objectsIn } from "@/lib/values/json";
 import type { HookContext, HookEvent, Hooks, Reaction, ToolResult, TranscriptEntry } from "../shared/hooks/adapter";
-import { commonContext, denial, failure, forEvent, toolCall } from "../shared/hooks/common";
+import { commonContext, commonEvent, denial, failure, forEvent, toolCall } from "../shared/hooks/common";
 import { count } from "../shared/hooks/fields";
 import { approval, questionId, questions } from "../shared/hooks/prompts";
 import { contentText, text } from "../shared/values";
@@ -69,8 +69,6 @@ function permission(payload: JsonObject): HookEvent {
 function event(payload: JsonObject): HookEvent | null {
   const lastWords = text(payload.last_assistant_message);
   switch (payload.hook_event_name) {
-    case "SessionStart":
-      return payload.source === "compact" ? null : { kind: "session_start", forked: payload.source === "fork" };
     case "UserPromptSubmit": {
       const prompt = text(payload.prompt) ?? "";
       const typed = !isInjected(prompt) && !AUTOMATIC_SOURCES.includes(payload.source);
@@ -109,18 +107,8 @@ function event(payload: JsonObject): HookEvent | null {
         kind: "api_failure",
         ...failure(lastWords ?? text(payload.error) ?? "No reason was given.", text(payload.error)),
       };
-    case "SubagentStart":
-      return { kind: "subagent_start" };
-    case "SubagentStop":
-      return { kind: "subagent_end", lastWords };
-    case "PostCompact":
-      return { kind: "compacted", trigger: text(payload.trigger) };
-    case "Interrupt":
-      return { kind: "interrupt" };
-    case "SessionEnd":
-      return { kind: "session_end" };
     default:
-      return null;
+      return commonEvent(payload);
   }
 }
 

@@ -1,7 +1,7 @@
 import { asObject, type JsonObject } from "@/lib/values/json";
 import type { HookEvent, Hooks, TranscriptEntry } from "../shared/hooks/adapter";
 import { type Syntax, trustedArguments } from "../shared/hooks/command-line";
-import { commonContext, denial, failure, forEvent, hasSubcommand, toolCall } from "../shared/hooks/common";
+import { commonContext, commonEvent, denial, failure, forEvent, hasSubcommand, toolCall } from "../shared/hooks/common";
 import { commandOf } from "../shared/hooks/fields";
 import { approval, questions } from "../shared/hooks/prompts";
 import { amount, text } from "../shared/values";
@@ -18,8 +18,6 @@ function event(payload: JsonObject): HookEvent | null {
   const lastWords = text(payload.last_assistant_message);
   const call = callOf(payload);
   switch (payload.hook_event_name) {
-    case "SessionStart":
-      return payload.source === "compact" ? null : { kind: "session_start", forked: payload.source === "fork" };
     case "UserPromptSubmit":
       return { kind: "prompt", text: text(payload.prompt) ?? "", typed: !isInjected(text(payload.prompt) ?? "") };
     case "PreToolUse": {
@@ -39,18 +37,8 @@ function event(payload: JsonObject): HookEvent | null {
     }
     case "Stop":
       return { kind: "turn_end", lastWords };
-    case "SubagentStart":
-      return { kind: "subagent_start" };
-    case "SubagentStop":
-      return { kind: "subagent_end", lastWords };
-    case "PostCompact":
-      return { kind: "compacted", trigger: text(payload.trigger) };
-    case "Interrupt":
-      return { kind: "interrupt" };
-    case "SessionEnd":
-      return { kind: "session_end" };
     default:
-      return null;
+      return commonEvent(payload);
   }
 }
 

@@ -2,7 +2,7 @@
 
 import type { JsonObject } from "@/lib/values/json";
 import { text } from "../values";
-import type { Failure, HookContext, ToolCall } from "./adapter";
+import type { Failure, HookContext, HookEvent, ToolCall } from "./adapter";
 import { oneLine } from "./prompts";
 
 export function commonContext(payload: JsonObject): HookContext | null {
@@ -15,6 +15,26 @@ export function commonContext(payload: JsonObject): HookContext | null {
     model: text(payload.model),
     records: text(payload.agent_transcript_path) ?? text(payload.transcript_path),
   };
+}
+
+/** The events that Claude Code and Codex report alike. */
+export function commonEvent(payload: JsonObject): HookEvent | null {
+  switch (payload.hook_event_name) {
+    case "SessionStart":
+      return payload.source === "compact" ? null : { kind: "session_start", forked: payload.source === "fork" };
+    case "SubagentStart":
+      return { kind: "subagent_start" };
+    case "SubagentStop":
+      return { kind: "subagent_end", lastWords: text(payload.last_assistant_message) };
+    case "PostCompact":
+      return { kind: "compacted", trigger: text(payload.trigger) };
+    case "Interrupt":
+      return { kind: "interrupt" };
+    case "SessionEnd":
+      return { kind: "session_end" };
+    default:
+      return null;
+  }
 }
 
 export const toolCall = (payload: JsonObject): ToolCall => ({
