@@ -124,7 +124,8 @@ async function askAndWait({ run, own, request, flags, signal }: AskContext): Pro
     signal,
     onPending: ({ url }) => printMessage(`Waiting for a person: ${url}`),
   });
-  own?.finish("by" in answer ? "succeeded" : "cancelled", `The request was ${answer.outcome}.`);
+  const summary = answer.outcome === "expired" ? "The request expired." : `The request was ${answer.outcome}.`;
+  own?.finish("by" in answer ? "succeeded" : "cancelled", summary);
   return printAnswer(answer, flags.json);
 }
 
