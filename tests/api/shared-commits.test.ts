@@ -10,6 +10,7 @@ import { AGENT_TOKEN } from "../support/server";
 
 const server = await serverForFile();
 const { api } = server;
+const EDIT = { type: "tool.finished", tool: "Edit", input: { file_path: "a.ts" }, ok: true };
 
 /** With no socket in between, so that calls which are made together arrive together. */
 async function post(run: string, event = {}, token = AGENT_TOKEN) {
@@ -91,7 +92,7 @@ test("a parent has lost its pass by the time that its child's edit is acknowledg
   expect((await api.run(parent)).verified).toBe(true);
   server.pass(1000);
   const first = post(other);
-  await post(child, { type: "tool.finished", tool: "Edit", input: { file_path: "a.ts" }, ok: true });
+  await post(child, EDIT);
   expect((await api.run(parent)).verified).toBe(false);
   await first;
 });
@@ -105,4 +106,58 @@ test.runIf(onPostgres)("a run that is locked holds up only its own events", asyn
     return { reply };
   });
   expect(await waiting.reply).toMatchObject({ accepted: 1 });
+});
+
+test("a parent that cannot be folded fails only its child's event", async () => {
+  const [parent, other] = await startRuns(2);
+  const [child] = await startRuns(1, api, { parent });
+  foldListeners(server.ctx).push(async (_, folded) => {
+    if (folded.some(({ run }) => run.key === parent)) throw new Error("The listener has failed.");
+  });
+  onTestFinished(() => void foldListeners(server.ctx).pop());
+  const replies = await Promise.all([post(child, EDIT), post(other)]);
+  expect(server.takeErrors()).not.toEqual([]);
+  expect(replies.map(({ status }) => status)).toEqual([500, 200]);
+});
+
+test.runIf(onPostgres)("a parent that is locked holds up only its own family", async () => {
+  const [held, free, other] = await startRuns(3);
+  const [child] = await startRuns(1, api, { parent: held });
+  const [otherChild] = await startRuns(1, api, { parent: free });
+  const waiting = await transact(server.ctx, "main", async (tx) => {
+    await tx.db.select().from(runs).where(eq(runs.key, held)).for("no key update");
+    const reply = post(child, EDIT);
+    expect(await Promise.all([post(other), post(otherChild, EDIT)])).toMatchObject([{ accepted: 1 }, { accepted: 1 }]);
+    return { reply };
+  });
+  expect(await waiting.reply).toMatchObject({ accepted: 1 });
+});
+
+test("a run has lost its pass by the time that an edit two levels below it is acknowledged", async () => {
+  const [top, other] = await startRuns(2);
+  const [parent] = await startRuns(1, api, { parent: top });
+  const children = await startRuns(3, api, { parent });
+  await api.send(top, { type: "verdict", ok: true, checks: [{ name: "tests", passed: 4, failed: 0 }] });
+  expect((await api.run(top)).verified).toBe(true);
+  server.pass(1000);
+  const replies = [post(other), ...children.map((key) => post(key, EDIT))];
+  await replies.at(-1);
+  expect((await api.run(top)).verified).toBe(false);
+  await Promise.all(replies);
+});
+
+test("a pause rides on the reply to the event that reaches a limit, and on no other", async () => {
+  const [parent] = await startRuns(1, api, { limits: { costUsd: 1 } });
+  const [child] = await startRuns(1, api, { parent });
+  const [other] = await startRuns(1);
+  const spend = { type: "usage", costUsd: 2 };
+  const replies = await Promise.all([post(other, spend), post(child, spend)]);
+  expect(replies).toMatchObject([{ directives: [] }, { directives: [{ run: child, kind: "pause" }] }]);
+});
+
+test("a receipt that one run sends for another has been folded when it is acknowledged", async () => {
+  const [paused, sender, other] = await startRuns(3);
+  const pause = await api.owner.post(`runs/${(await api.run(paused)).id}/directives`, { kind: "pause" });
+  await Promise.all([post(other), post(sender, { type: "receipt", of: pause.body.id, text: undefined })]);
+  expect((await api.run(paused)).state).toBe("paused");
 });

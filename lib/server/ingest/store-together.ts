@@ -8,7 +8,7 @@ import { transact } from "@/lib/server/context/transact";
 import { gather } from "@/lib/server/platform/gather";
 import type { OpenRuns } from "@/lib/server/runs/log/append";
 import type { LockedRun } from "@/lib/server/runs/log/lock";
-import { settleAfter } from "@/lib/server/runs/log/settle";
+import { takeUnsettled } from "@/lib/server/runs/log/settle-families";
 import { writeFreeRuns } from "@/lib/server/runs/log/write";
 import type { EventDraft } from "./read-event";
 import { addEvents, describeStored, isConfirmedBy, type Stored } from "./store-events";
@@ -27,7 +27,12 @@ function runsOf({ ctx, drafts }: SmallRequest, open: OpenRuns): LockedRun[] | nu
   return runs.length === keys.length && isConfirmedBy(ctx.caller, runs) ? runs : null;
 }
 
-async function storeAll(tx: Tx<Agent>, requests: SmallRequest[]): Promise<Map<SmallRequest, Stored>> {
+/** Call it after the commit. It settles what the request has affected. */
+type Finish = () => Promise<Stored>;
+
+const idsOf = (runs: LockedRun[]) => runs.map(({ id }) => id);
+
+async function storeAll(tx: Tx<Agent>, requests: SmallRequest[]): Promise<Map<SmallRequest, Finish>> {
   const keys = requests.flatMap(({ drafts }) => drafts.map(({ body }) => body.run));
   const { taken, added } = await writeFreeRuns(tx, tx.caller.projectId, keys, async (open) => {
     const taken = requests.flatMap((request) => {
@@ -37,11 +42,17 @@ async function storeAll(tx: Tx<Agent>, requests: SmallRequest[]): Promise<Map<Sm
     const drafts = taken.flatMap(({ request }) => request.drafts);
     return { taken, added: await addEvents(tx, open, drafts) };
   });
+  const settle = await takeUnsettled(tx, idsOf(taken.flatMap(({ runs }) => runs)));
   const isNew = new Set<object>(added.map(({ body }) => body));
   return new Map(
     taken.map(({ request, runs }) => {
-      tx.afterCommit(() => (request.ctx.caller.unconfirmedHash = undefined));
-      return [request, describeStored(runs, request.drafts.filter(({ body }) => isNew.has(body)).length)];
+      const { ctx, drafts } = request;
+      const finish = async () => {
+        ctx.caller.unconfirmedHash = undefined;
+        await settle(ctx, idsOf(runs));
+        return describeStored(runs, drafts.filter(({ body }) => isNew.has(body)).length);
+      };
+      return [request, finish];
     }),
   );
 }
@@ -54,26 +65,28 @@ function leaveEachAlone(error: unknown): null {
 
 async function storeGroup(requests: [SmallRequest, ...SmallRequest[]]) {
   // Any of the callers will do, since the transaction needs only their project.
-  const stored = await settleAfter(requests[0].ctx, (ctx) =>
-    ctx.scheduler
-      .runSlice(ctx.caller.projectId, () =>
-        transact(ctx, "ingest", (tx) => storeAll(tx, requests), { lockTimeoutMs: FIRST_WAIT_MS }),
-      )
-      .catch(leaveEachAlone),
-  );
+  const [{ ctx }] = requests;
+  const stored = await ctx.scheduler
+    .runSlice(ctx.caller.projectId, () =>
+      transact(ctx, "ingest", (tx) => storeAll(tx, requests), { lockTimeoutMs: FIRST_WAIT_MS }),
+    )
+    .catch(leaveEachAlone);
   return (request: SmallRequest) => stored?.get(request) ?? null;
 }
 
 /** By project. */
-const gatheringsOf = serverState("gatherings", () => new Map<string, (one: SmallRequest) => Promise<Stored | null>>());
+const gatheringsOf = serverState("gatherings", () => new Map<string, (one: SmallRequest) => Promise<Finish | null>>());
 
 /** Stores and settles a few events. Null if nothing was stored, since they need a transaction of their own. */
-export function storeTogether(ctx: Context<Agent>, drafts: EventDraft[]): Promise<Stored | null> {
+export async function storeTogether(ctx: Context<Agent>, drafts: EventDraft[]): Promise<Stored | null> {
+  // A receipt may affect any run of the project, and not only its own run's family.
+  if (drafts.some(({ body }) => body.type === "receipt")) return null;
   const { projectId } = ctx.caller;
   const gatherings = gatheringsOf(ctx);
   const store =
     gatherings.get(projectId) ??
     gather({ most: MOST_REQUESTS, senderOf: ({ ctx }: SmallRequest) => ctx.caller.tokenId, work: storeGroup });
   gatherings.set(projectId, store);
-  return store({ ctx, drafts });
+  const finish = await store({ ctx, drafts });
+  return finish ? finish() : null;
 }
