@@ -48,12 +48,14 @@ function matches(command: string[], [, inOrder, anywhere]: Rule): boolean {
 
 /** A search for keywords, so that it sees into `ssh host "…"`, here-documents and SQL. */
 function dangerInCommand(text: string): string | null {
+  const found = new Set<string>();
   for (const part of new Set(text.replaceAll("\\\n", " ").split(/[;&|\n]/))) {
     const command = part.split(/[\s"'`()\\]+/).map((one) => one.replace(/^\/(?:usr\/)?s?bin\//, ""));
     const rule = command.some((one) => OPENS_A_RULE.test(one)) && RULES.find((rule) => matches(command, rule));
-    if (rule) return rule[0];
+    if (rule) found.add(rule[0]);
   }
-  return /\b(?:curl|wget) /.test(text) && /\| ?(?:sudo )?(?:ba|z)?sh\b/.test(text) ? "runs a downloaded script" : null;
+  if (/\b(?:curl|wget) /.test(text) && /\| ?(?:sudo )?(?:ba|z)?sh\b/.test(text)) found.add("runs a downloaded script");
+  return [...found].join(" and ") || null;
 }
 
 const RUNS = /^(?:command|cmd|script|sql|query|statement|args|argv)$/i;

@@ -59,6 +59,11 @@ describe("an action", () => {
   ])("%s looks destructive: %s", (command, looks) => {
     expect(dangerOf({ tool: "Bash", input: { command } }, whatRuns) !== null).toBe(looks);
   });
+
+  test("a warning names each danger in a line once", () => {
+    const command = "rm -rf build && rm a.log && git push --force";
+    expect(dangerOf({ input: { command } }, whatRuns)).toBe("deletes files and rewrites a remote's history");
+  });
 });
 
 test("agent text loses its colours and shows what would hide", () => {
