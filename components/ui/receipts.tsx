@@ -23,8 +23,8 @@ export function Receipts({ steps }: { steps: DeliveryStep[] }) {
             key={label}
             className={`flex min-h-11 items-center justify-center gap-1.5 rounded-xl px-1.5 leading-tight [overflow-wrap:normal] ${allDone ? "text-sm" : "text-xs"} ${look}`}
           >
-            <Icon aria-hidden strokeWidth={2.5} className="size-3.5" />
-            <span>
+            <Icon aria-hidden strokeWidth={2.5} className={allDone ? "size-3.5" : "size-3.5 max-sm:hidden"} />
+            <span className="[&_time]:whitespace-normal">
               <span className={allDone ? "mr-2 font-semibold" : "block font-semibold"}>{label}</span>
               {at && <LocalTime at={at} />}
             </span>
