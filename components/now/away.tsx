@@ -68,7 +68,7 @@ export function AwaySwitch({ hosts, others, canAct }: { hosts: Host[]; others: H
         <ErrorText>{error}</ErrorText>
       </div>
       <Dialog open={open} onClose={() => setOpen(false)} title="Away, by machine">
-        {hosts.length > 0 && <p className="font-semibold">{awaySummary(hosts)}</p>}
+        {hosts.length > 1 && <p className="font-semibold">{awaySummary(hosts)}</p>}
         <p className="text-muted text-sm">
           While a machine is away, its agents wait for your answer here, also when a turn ends. At the desk, no terminal
           is held up. Away never approves anything.

@@ -61,7 +61,7 @@ function AccessControls({ project, people, members }: Props) {
 
 export function AccessButton(props: Props) {
   return (
-    <DialogButton label="Access" title={`Access to ${props.project.name}`}>
+    <DialogButton label="Access" title={`Access to “${props.project.name}”`}>
       {() => <AccessControls {...props} />}
     </DialogButton>
   );

@@ -59,7 +59,7 @@ function AskingForm({ project, destinations, close }: Props & { close: () => voi
 
 export function AskingButton(props: Props) {
   return (
-    <DialogButton label="Who is asked" title={`Who is asked in ${props.project.name}`}>
+    <DialogButton label="Who is asked" title={`Who is asked in “${props.project.name}”`}>
       {(close) => <AskingForm {...props} close={close} />}
     </DialogButton>
   );

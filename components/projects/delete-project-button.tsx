@@ -24,7 +24,7 @@ function DeleteForm({ project: { name, runs }, contents }: Props) {
       <p>{deletionText(runs, contents).join(" ")}</p>
       <p>The audit log keeps who acted and when, without the runs’ details. It cannot be undone.</p>
       <Field
-        label={`Type ${name} to confirm`}
+        label={`Type “${name}” to confirm`}
         autoComplete="off"
         autoCapitalize="none"
         value={typed}
@@ -36,7 +36,7 @@ function DeleteForm({ project: { name, runs }, contents }: Props) {
 
 export function DeleteProjectButton({ project, contents }: Props) {
   return (
-    <DialogButton label="Delete…" title={`Delete ${project.name}?`}>
+    <DialogButton label="Delete…" title={`Delete “${project.name}”?`}>
       {() => <DeleteForm project={project} contents={contents} />}
     </DialogButton>
   );

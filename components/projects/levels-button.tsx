@@ -42,7 +42,7 @@ function LevelsForm({ project, close }: { project: ProjectSummary; close: () => 
 
 export function LevelsButton({ project }: { project: ProjectSummary }) {
   return (
-    <DialogButton label="Levels" title={`Levels of proof in ${project.name}`}>
+    <DialogButton label="Levels" title={`Levels of proof in “${project.name}”`}>
       {(close) => <LevelsForm project={project} close={close} />}
     </DialogButton>
   );

@@ -43,7 +43,7 @@ function RetentionForm({ project, close }: { project: ProjectSummary; close: () 
 
 export function RetentionButton({ project }: { project: ProjectSummary }) {
   return (
-    <DialogButton label="Retention" title={`Retention in ${project.name}`}>
+    <DialogButton label="Retention" title={`Retention in “${project.name}”`}>
       {(close) => <RetentionForm project={project} close={close} />}
     </DialogButton>
   );

@@ -131,14 +131,16 @@ export function RequestScreen({ request, run, fitsRule, nextId, nowHref, now }: 
                     <AgentText>{runContextLabel(run)}</AgentText>
                   </p>
                 </LinkRow>
-                <Row className="space-y-1.5 empty:hidden">
-                  <RunLines lines={lines} />
-                  {notes.map((note) => (
-                    <p key={note} className="text-muted text-sm">
-                      <AgentText>{note}</AgentText>
-                    </p>
-                  ))}
-                </Row>
+                {lines.length + notes.length > 0 && (
+                  <Row className="space-y-1.5">
+                    <RunLines lines={lines} />
+                    {notes.map((note) => (
+                      <p key={note} className="text-muted text-sm">
+                        <AgentText>{note}</AgentText>
+                      </p>
+                    ))}
+                  </Row>
+                )}
               </CardList>
             </Section>
             {!canDecide && (

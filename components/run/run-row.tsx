@@ -20,12 +20,12 @@ function stateOf(run: Run): string | false {
 }
 
 /** What stands in place of the row's own figure. */
-function otherFigure(run: Run, { showsChanges }: RowContent, withDate?: boolean) {
+function otherFigure(run: Run, { showsChanges, status }: RowContent, withDate?: boolean) {
   const { changes } = run;
   if (showsChanges && changes?.files) {
     return changes.added + changes.removed > 0 ? <LineCounts {...changes} /> : plural(changes.files, "file");
   }
-  if (withDate && ["waiting", "paused", "stuck"].includes(run.state)) {
+  if (withDate && ["waiting", "paused", "stuck"].includes(run.state) && status?.label !== statusOf(run).label) {
     return <StatusLabel tone={statusOf(run).tone}>{statusOf(run).label}</StatusLabel>;
   }
   const date = withDate && !run.undated && (run.finishedAt ?? run.lastEventAt ?? run.startedAt);

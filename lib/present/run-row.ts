@@ -67,7 +67,7 @@ function stuckRow(run: Run, finding: Finding): RowContent {
   return {
     figure: { tone: "bad", label: finding.spentMs >= 60_000 ? formatDuration(finding.spentMs) : "Stuck" },
     sentence: finding.summary,
-    facts: [planOf(run), finding.spentUsd ? `about ${roughUsd(finding.spentUsd)} spent` : null],
+    facts: [planOf(run), finding.spentUsd ? `about ${roughUsd(finding.spentUsd)} since` : null],
   };
 }
 

@@ -29,7 +29,7 @@ export const openFindings = (run: Run): Finding[] =>
 export const stuckFindingOf = (run: Run) => openFindings(run).find(({ level }) => level === "stuck");
 
 export function findingLabel({ level, spentMs, spentUsd }: Finding, estimated = false): string {
-  const money = spentUsd ? ` · ${estimated && spentUsd >= 0.005 ? "about " : ""}${formatUsd(spentUsd)} since` : "";
+  const money = spentUsd ? ` · ${estimated && spentUsd >= 0.005 ? "about " : ""}${formatUsd(spentUsd)} spent` : "";
   return level === "stuck" ? `Stuck${spentMs > 0 ? ` ${formatDuration(spentMs)}` : ""}${money}` : "Warning";
 }
 

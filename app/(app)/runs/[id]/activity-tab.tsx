@@ -35,7 +35,14 @@ export async function activityTab(ctx: Context<Person>, run: Run, given: SearchP
             </ul>
           </Fold>
         )}
-        <StuckMark run={run} canAct={canAct} />
+        {canAct && !run.markedStuck ? (
+          <div className="flex items-center justify-between gap-3 text-muted text-sm">
+            Did this run get stuck?
+            <StuckMark run={run} canAct />
+          </div>
+        ) : (
+          <StuckMark run={run} canAct={canAct} />
+        )}
       </div>
       <div className="min-w-0 lg:max-w-3xl lg:flex-[6]">
         <Timeline run={run} page={page} query={query} />
