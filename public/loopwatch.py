@@ -1583,7 +1583,8 @@ class _Driver:
         finally:
             stop_heartbeat()
         if ending.answer is not None:
-            why = f"A request was {ending.answer.outcome}. The agent stays paused."
+            ended = "expired" if ending.answer.outcome == "expired" else f"was {ending.answer.outcome}"
+            why = f"A request {ended}. The agent stays paused."
             run.finish("cancelled" if ending.answer.outcome == "withdrawn" else "gave_up", why)
         elif outcome:
             run.finish(outcome)

@@ -14,7 +14,7 @@ export function isWanted(): boolean {
   }
 }
 
-export function setWanted(wanted: boolean): void {
+function setWanted(wanted: boolean): void {
   try {
     if (wanted) localStorage.setItem(WANTED, "on");
     else localStorage.removeItem(WANTED);

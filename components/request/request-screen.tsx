@@ -26,7 +26,7 @@ import { Delivery } from "./delivery";
 import { RequestBody } from "./request-body";
 import { WaitLabel } from "./wait-label";
 
-export function RequestStatus({ request, now }: { request: AgentRequest; now: number }) {
+function RequestStatus({ request, now }: { request: AgentRequest; now: number }) {
   if (request.status === "pending")
     return (
       <StatusLabel tone="ask">

@@ -9,17 +9,17 @@ const QUOTED = 400;
 
 export const targetOf = (run: Run) => ({ runId: run.id, title: clip(plainText(run.title), 80) });
 
-export const suggestionFor = (run: Run) => openFindings(run).find((one) => one.suggestedSteer)?.suggestedSteer ?? null;
+const suggestionFor = (run: Run) => openFindings(run).find((one) => one.suggestedSteer)?.suggestedSteer ?? null;
 
 /** The end of what an agent said before its turn ended, where its question usually is. */
-export function replyToOf({ idle, lastWords }: Run): string | undefined {
+function replyToOf({ idle, lastWords }: Run): string | undefined {
   if (!idle || idle.reason === "rate_limited" || idle.reason === "resource_down") return undefined;
   const words = plainText(lastWords ?? idle.message ?? "");
   return words.length > QUOTED ? `…${tail(words, QUOTED)}` : words;
 }
 
 /** Stands above the controls of a run that does not report live. */
-export function UnreachableNotice() {
+function UnreachableNotice() {
   return (
     <p className="text-muted text-xs">
       Known only from traces or an import, which carry nothing back: these may never reach it.

@@ -3,7 +3,7 @@ import { type ChangeEvent, useState } from "react";
 type Values = Record<string, string | boolean>;
 type NamesOf<T, Kind> = { [Name in keyof T]: T[Name] extends Kind ? Name : never }[keyof T] & string;
 
-export const changesTo = <T extends Values>(stored: T, edits: Partial<T>) =>
+const changesTo = <T extends Values>(stored: T, edits: Partial<T>) =>
   Object.fromEntries(Object.entries(edits).filter(([name, value]) => value !== stored[name])) as Partial<T>;
 
 /**

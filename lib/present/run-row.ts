@@ -27,7 +27,7 @@ export interface RowContent {
 const line = (tone: Status["tone"], label: string, text = ""): RunLine => ({ tone, label, text });
 const muted = (label: string | null | undefined) => (label ? { tone: "muted" as const, label } : undefined);
 
-export const roughUsd = (usd: number) => (usd < 10 ? formatUsd(usd) : `$${Math.round(usd).toLocaleString("en-US")}`);
+const roughUsd = (usd: number) => (usd < 10 ? formatUsd(usd) : `$${Math.round(usd).toLocaleString("en-US")}`);
 
 export const hasChecks = ({ progress }: Run) => progress.status !== "none" || progress.series.length > 0;
 

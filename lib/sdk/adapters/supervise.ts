@@ -40,7 +40,8 @@ function reportEnding<Output>(run: Run, ending: Ending<Output>, options: Adapter
   } else if (ending.kind === "stopped") run.finish("cancelled", "Stopped before it was done.");
   else {
     const { outcome } = ending.answer;
-    run.finish(outcome === "withdrawn" ? "cancelled" : "gave_up", `A request was ${outcome}. The agent stays paused.`);
+    const ended = outcome === "expired" ? outcome : `was ${outcome}`;
+    run.finish(outcome === "withdrawn" ? "cancelled" : "gave_up", `A request ${ended}. The agent stays paused.`);
   }
 }
 

@@ -20,7 +20,7 @@ import { storeTogether } from "./store-together";
 
 const MAX_WARNINGS = 20;
 /** A request up to this size shares its transaction with others. */
-const SMALL = { events: 10, chars: 32_000 };
+const SMALL = { events: 5, chars: 32_000 };
 
 /** Stores a batch in slices. A bad event is reported and never sinks the rest. */
 export async function ingestEvents(

@@ -1,17 +1,12 @@
 import { type SQL, sql } from "drizzle-orm";
 import { runs } from "@/db/schema/runs";
-import { amongIds } from "@/db/sql";
 
 // "union" drops repeats, so these end even if two racing transactions managed to close a cycle.
 
 /** A subquery of the ids of a run's children, theirs, and so on. */
-export const descendantsOf = (runId: string) => descendantsWhere(sql`parent_id = ${runId}::uuid`);
-
-export const descendantsOfAll = (runIds: string[]) => descendantsWhere(amongIds(runs.parentId, runIds));
-
-function descendantsWhere(isChild: SQL): SQL {
+export function descendantsOf(runId: string): SQL {
   return sql`(with recursive family(id) as (
-    select id from ${runs} where ${isChild}
+    select id from ${runs} where parent_id = ${runId}::uuid
     union select child.id from ${runs} as child join family on child.parent_id = family.id
   ) select id from family)`;
 }

@@ -10,7 +10,7 @@ import { pageOf, readCursor } from "@/lib/server/platform/paging";
 import { readEntries } from "./entries";
 import { markerOf, readMarks } from "./wrong-verdicts";
 
-export const placeCursor = z.tuple([z.number(), z.number(), z.int32()]).transform(([at, seq, n]) => ({ at, seq, n }));
+const placeCursor = z.tuple([z.number(), z.number(), z.int32()]).transform(([at, seq, n]) => ({ at, seq, n }));
 
 export async function listEvents(ctx: Context, runId: string, page: PageQuery): Promise<List<StoredEvent>> {
   const after = readCursor(page.cursor, placeCursor);
