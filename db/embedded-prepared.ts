@@ -1,4 +1,4 @@
-import { type PGlite, parse, protocol, type QueryOptions, type Results } from "@electric-sql/pglite";
+import { type PGlite, parse, protocol, type QueryOptions, type Results, types } from "@electric-sql/pglite";
 import { KEPT_PLAN_SETTINGS } from "./database";
 
 const { serialize } = protocol;
@@ -12,19 +12,26 @@ const SETTINGS = `select ${Object.entries(KEPT_PLAN_SETTINGS)
 
 export type Client = Pick<PGlite, "query" | "transaction">;
 
+interface Prepared {
+  name: string;
+  types: number[];
+  /** The message that describes its columns, if it has any. */
+  columns: Awaited<ReturnType<PGlite["execProtocolStream"]>>;
+}
+
 /**
  * A client that prepares each statement once. PGlite's own `query` has it parsed and planned at every call, in six
  * exchanges with the engine, which is most of what a short statement costs.
  */
 export function preparedClient(client: PGlite): Client {
   /** By text, the least recently used first. */
-  const statements = new Map<string, { name: string; types: number[] }>();
+  const statements = new Map<string, Prepared>();
   let count = 0;
 
   const exchange = (...messages: Uint8Array[]) =>
     client.execProtocolStream(Buffer.concat([...messages, serialize.sync()]), { syncToFs: false });
 
-  async function prepare(text: string) {
+  async function prepare(text: string): Promise<Prepared> {
     const [oldest] = statements;
     if (oldest && statements.size >= KEPT_STATEMENTS) {
       statements.delete(oldest[0]);
@@ -32,7 +39,8 @@ export function preparedClient(client: PGlite): Client {
     }
     const name = `kept_${++count}`;
     const described = await exchange(serialize.parse({ name, text }), serialize.describe({ type: "S", name }));
-    return { name, types: parse.parseDescribeStatementResults(described) };
+    const columns = described.filter((message) => message.name === "rowDescription");
+    return { name, types: parse.parseDescribeStatementResults(described), columns };
   }
 
   async function run<Row>(text: string, params: unknown[] = [], options?: QueryOptions): Promise<Results<Row>> {
@@ -41,14 +49,13 @@ export function preparedClient(client: PGlite): Client {
     statements.set(text, statement);
     const values = statement.types.map((type, index) => {
       const value = params[index];
-      return value === null || value === undefined ? null : (client.serializers[type] ?? String)(value);
+      if (value === null || value === undefined) return null;
+      const written = (client.serializers[type] ?? String)(value);
+      // For these two the binary form is the text's own bytes, which PGlite would count character by character.
+      return type === types.TEXT || type === types.JSON ? Buffer.from(written) : written;
     });
-    const messages = await exchange(
-      serialize.bind({ statement: statement.name, values }),
-      serialize.describe({ type: "P" }),
-      serialize.execute({}),
-    );
-    return parse.parseResults(messages, client.parsers, options)[0] as Results<Row>;
+    const messages = await exchange(serialize.bind({ statement: statement.name, values }), serialize.execute({}));
+    return parse.parseResults([...statement.columns, ...messages], client.parsers, options)[0] as Results<Row>;
   }
 
   const transaction: Client["transaction"] = (work) =>

@@ -1,8 +1,10 @@
 import { setTimeout as sleep, setImmediate as yieldToOthers } from "node:timers/promises";
 import { groupBy } from "@/lib/values/group-by";
 
-/** While items overlap, the next group waits for more: the longer, the more there are. One that comes alone does not. */
+/** While items overlap, the next group waits for more: the longer, the more there are. */
 const GATHER_MS = { each: 10, most: 30 };
+/** Items that follow each other closely may never overlap. This often, one of them waits to see whether more come. */
+const TRY_WAITING_EVERY_MS = 500;
 /** A group that takes longer, as on a connection that has gone silent, no longer holds up the next. */
 const STALLED_MS = 500;
 
@@ -32,6 +34,7 @@ function untilStalled(work: Promise<unknown>): Promise<void> {
 export function gather<Item, Result>({ most, senderOf, work }: Gathering<Item, Result>) {
   let waiting: Waiter<Item, Result>[] = [];
   let isWorking = false;
+  let [endedAt, triedAt] = [-Infinity, -Infinity];
 
   function nextGroup(): Waiter<Item, Result>[] {
     const bySender = [...groupBy(waiting, ({ item }) => senderOf(item)).values()];
@@ -41,11 +44,20 @@ export function gather<Item, Result>({ most, senderOf, work }: Gathering<Item, R
     return [...group];
   }
 
+  async function letOthersCome(): Promise<void> {
+    const now = performance.now();
+    if (now - endedAt < GATHER_MS.most && now - triedAt > TRY_WAITING_EVERY_MS) {
+      triedAt = now;
+      return sleep(GATHER_MS.most);
+    }
+    // Node accepts one connection in each turn of its loop, and reads it in the next.
+    await yieldToOthers();
+    await yieldToOthers();
+  }
+
   async function workThrough(): Promise<void> {
     isWorking = true;
-    // Node accepts one connection in each turn of its loop, so it takes a turn to learn that others are waiting.
-    await yieldToOthers();
-    await yieldToOthers();
+    await letOthersCome();
     for (let group = nextGroup(); group[0]; group = nextGroup()) {
       const done = work([group[0].item, ...group.slice(1).map(({ item }) => item)]);
       for (const { item, resolve } of group) resolve(done.then((resultOf) => resultOf(item)));
@@ -53,7 +65,7 @@ export function gather<Item, Result>({ most, senderOf, work }: Gathering<Item, R
       const overlapping = group.length + waiting.length;
       if (overlapping > 1 && waiting.length < most) await sleep(Math.min(overlapping * GATHER_MS.each, GATHER_MS.most));
     }
-    isWorking = false;
+    [isWorking, endedAt] = [false, performance.now()];
   }
 
   return (item: Item) =>
