@@ -1,4 +1,4 @@
-import { and, eq, not, type SQL, sql } from "drizzle-orm";
+import { and, eq, type SQL, sql } from "drizzle-orm";
 import { people, projects, tokens } from "@/db/schema/access";
 import { hosts } from "@/db/schema/hosts";
 import type { PersonName } from "@/lib/protocol/fields";
@@ -33,18 +33,25 @@ function describeHost(ctx: Context, row: typeof hosts.$inferSelect, project: str
   };
 }
 
-/** The hosts that match, or all of them, by name. */
-export async function listHosts(ctx: Context, where?: SQL): Promise<Host[]> {
-  const rows = await ctx.db
-    .select({ row: hosts, project: projects.name, owner: { id: people.id, name: people.name } })
+function selectHosts(ctx: Context, where: SQL | undefined, isMine = sql`true`) {
+  return ctx.db
+    .select({ row: hosts, project: projects.name, owner: { id: people.id, name: people.name }, isMine })
     .from(hosts)
     .innerJoin(projects, eq(projects.id, hosts.projectId))
     .leftJoin(people, eq(people.id, ownerId))
     .where(and(projectInScope(ctx, hosts.projectId), where))
     .orderBy(hosts.name, projects.name);
-  return rows.map(({ row, project, owner }) => describeHost(ctx, row, project, owner));
 }
 
-/** Other people's hosts that the caller may change, one by one. Only an owner has any. */
-export const othersHosts = async (ctx: Context<Person>) =>
-  ctx.caller.role === "owner" ? listHosts(ctx, not(isMyHost(ctx))) : [];
+/** The hosts that match, or all of them, by name. */
+export async function listHosts(ctx: Context, where?: SQL): Promise<Host[]> {
+  return (await selectHosts(ctx, where)).map(({ row, project, owner }) => describeHost(ctx, row, project, owner));
+}
+
+/** The hosts that the caller's Away switch reaches, and for an owner the others, which are changed one by one. */
+export async function hostsByOwner(ctx: Context<Person>): Promise<{ hosts: Host[]; otherHosts: Host[] }> {
+  const rows = await selectHosts(ctx, undefined, isMyHost(ctx));
+  const described = (mine: boolean) =>
+    rows.flatMap(({ row, project, owner, isMine }) => (isMine === mine ? describeHost(ctx, row, project, owner) : []));
+  return { hosts: described(true), otherHosts: ctx.caller.role === "owner" ? described(false) : [] };
+}

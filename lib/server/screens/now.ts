@@ -10,11 +10,10 @@ import type { Context } from "@/lib/server/context/context";
 import { keepSlowReads } from "@/lib/server/context/keep-slow-reads";
 import { projectInScope } from "@/lib/server/context/scope";
 import { mayRemoveDemo } from "@/lib/server/demo/permit";
-import { isMyHost, listHosts, othersHosts } from "@/lib/server/hosts/read";
+import { hostsByOwner } from "@/lib/server/hosts/read";
 import { nowChoice } from "@/lib/server/owners/choices";
 import { isMyRun } from "@/lib/server/owners/mine";
 import { reviewQueue } from "@/lib/server/reviews/read";
-import { selectRuns } from "@/lib/server/runs/read";
 import { listOpenLapses } from "@/lib/server/schedules/lapses";
 import { latestDirectives } from "./directives";
 import { readNowRequests } from "./now-requests";
@@ -42,35 +41,28 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
   const project = allProjects.find(({ name }) => name === query.project);
   const inProject = project && eq(runs.projectId, project.id);
   const shows = await nowChoice(ctx);
-  const shown = and(inProject, shows === "mine" ? isMyRun(ctx.caller.id) : undefined);
+  const inView = and(inProject, shows === "mine" ? isMyRun(ctx.caller.id) : undefined);
   const finishedSince = Math.min(query.lastVisit ?? now, now - DAY_MS);
-  const conditions = listConditions(ctx, shown, finishedSince);
-  const readyIds = await reviewQueue(ctx, shown);
-  const [{ queue, withOthers, ...asked }, hosts, otherHosts, lapses, { byId, all, capped }] = await Promise.all([
+  const conditions = listConditions(ctx, inView, finishedSince);
+  const [{ queue, withOthers, ...asked }, readyIds, { hosts, otherHosts }, lapses] = await Promise.all([
     readNowRequests(ctx, inProject, query.pages || 1),
-    listHosts(ctx, isMyHost(ctx)),
-    othersHosts(ctx),
+    reviewQueue(ctx, inView),
+    hostsByOwner(ctx),
     listOpenLapses(ctx, { project: project?.name, limit: SHOWN_LAPSES }),
-    readRunLists(ctx, conditions, readyIds),
   ]);
+  const askingIds = queue.map(({ runId }) => runId);
+  const { byId, shown, all, capped } = await readRunLists(ctx, conditions, readyIds, askingIds);
   const whose = shows === "mine" ? ctx.caller.id : null;
+  const shownIds = shown.map(({ id }) => id);
   const totals = await (capped
     ? keptTotals(ctx, [project?.id, whose, finishedSince < now - DAY_MS && finishedSince], () =>
         totalsOf(ctx, [amongIds(runs.id, readyIds), ...Object.values(conditions)]),
       )
-    : totalsOf(ctx, [amongIds(runs.id, [...byId.keys()])]));
-  const sorted = triage([...byId.values()], queue, withOthers);
-  const missing = queue.map(({ runId }) => runId).filter((id) => !byId.has(id));
+    : totalsOf(ctx, [amongIds(runs.id, shownIds)]));
+  const sorted = triage(shown, queue, withOthers);
   const stuckOrStopped = [...sorted.stuck, ...sorted.stopped].map(({ run }) => run.id);
-  const [requestRuns, queued] = await Promise.all([
-    missing.length > 0
-      ? selectRuns(ctx, { where: amongIds(runs.id, missing), limit: missing.length, openFindingsOnly: true })
-      : [],
-    stuckOrStopped.length > 0
-      ? latestDirectives(ctx, and(amongIds(directives.runId, stuckOrStopped), eq(directives.status, "queued")), 100)
-      : [],
-  ]);
-  for (const { run } of requestRuns) byId.set(run.id, run);
+  const isQueued = and(amongIds(directives.runId, stuckOrStopped), eq(directives.status, "queued"));
+  const queued = stuckOrStopped.length > 0 ? await latestDirectives(ctx, isQueued, 100) : [];
   const withRuns = queue.flatMap((request) => {
     const run = byId.get(request.runId);
     return run ? [{ request, run, root: rootOf(run, byId) }] : [];

@@ -84,16 +84,21 @@ function chooseShown(list: [Listed, ...Listed[]], parentIds: Set<string | null>)
   ];
 }
 
-/** `byId` has the runs that fit on the screen, and `all` those that are left out too. */
-export async function readRunLists(ctx: Context, conditions: Conditions, readyIds: string[]) {
+/**
+ * `shown` has the runs that fit on the screen, and `all` those that are left out too. `byId` also has the runs of
+ * `alsoIds`, which need be in no list.
+ */
+export async function readRunLists(ctx: Context, conditions: Conditions, readyIds: string[], alsoIds: string[]) {
   const ready = and(isReady(ctx), amongIds(runs.id, readyIds.slice(0, MOST_IN_LIST)));
   const listed = await readListed(ctx, { ready, ...conditions });
   const parentIds = new Set(listed.map(({ parentId }) => parentId));
   const lists = [...groupBy(listed, ({ list }) => list).values()];
-  const ids = lists.flatMap((list) => chooseShown(list, parentIds)).map(({ id }) => id);
+  const shownIds = lists.flatMap((list) => chooseShown(list, parentIds)).map(({ id }) => id);
+  const ids = [...shownIds, ...alsoIds];
   const found = await selectRuns(ctx, { where: amongIds(runs.id, ids), limit: ids.length, openFindingsOnly: true });
-  const read = new Map(found.map(({ run }) => [run.id, run]));
-  const byId = new Map(ids.flatMap((id) => read.get(id) ?? []).map((run) => [run.id, run]));
-  const all = new Map<string, Placed>([...listed, ...byId.values()].map((run) => [run.id, run]));
-  return { byId, all: [...all.values()], capped: ids.length < listed.length || readyIds.length > MOST_IN_LIST };
+  const byId = new Map(found.map(({ run }) => [run.id, run]));
+  const shown = [...new Set(shownIds)].flatMap((id) => byId.get(id) ?? []);
+  const all = new Map<string, Placed>([...listed, ...shown].map((run) => [run.id, run]));
+  const capped = shownIds.length < listed.length || readyIds.length > MOST_IN_LIST;
+  return { byId, shown, all: [...all.values()], capped };
 }

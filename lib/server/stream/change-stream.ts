@@ -5,7 +5,7 @@ import { CHANGED, CLOSING, SOME_PROJECT } from "@/lib/server/platform/bus";
 import { parseChange } from "@/lib/server/runs/change-topic";
 import { createPacer } from "./pacer";
 import { followRows } from "./row-feed";
-import { lagOf, type Pace, paceOf, type Subject, statusPace } from "./screen-pace";
+import { type Pace, paceOf, type Subject, statusPace } from "./screen-pace";
 
 const PING_MS = 5000;
 /** For what nothing announces: a sign-in that has lapsed, totals, when a token was last used. */
@@ -47,7 +47,7 @@ export function changeStream(ctx: Context, subject: Subject, recheck: Recheck): 
         send(next);
         next = "activity";
         toldAt = performance.now();
-      }, lagOf(streams.count));
+      });
       function tell(pace: Pace | null) {
         if (pace?.event === "change") next = "change";
         if (pace) pacer.ask(pace.gapMs);

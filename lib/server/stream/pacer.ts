@@ -1,11 +1,8 @@
 /** Lets the commits of one moment share a call, and a decision reach its agent before the screens are read again. */
 const GATHER_MS = 100;
 
-/**
- * Calls `act` once for any number of `ask`s, as soon as the shortest gap that was asked for has passed since its last
- * call, and `lagMs` since the first of them.
- */
-export function createPacer(act: () => void, lagMs = 0) {
+/** Calls `act` once for any number of `ask`s, as soon as the shortest gap that was asked for has passed since its last call. */
+export function createPacer(act: () => void) {
   let actedAt = -Infinity;
   let due: { at: number; timer: NodeJS.Timeout } | undefined;
   function cancel() {
@@ -14,7 +11,7 @@ export function createPacer(act: () => void, lagMs = 0) {
   }
   function ask(gapMs: number) {
     const now = performance.now();
-    const at = Math.max(now + GATHER_MS + lagMs, actedAt + gapMs);
+    const at = Math.max(now + GATHER_MS, actedAt + gapMs);
     if (due && due.at <= at) return;
     cancel();
     const timer = setTimeout(() => {

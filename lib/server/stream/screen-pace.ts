@@ -18,9 +18,6 @@ const LATER: Pace = { event: "activity", gapMs: 10_000 };
 /** At once after a quiet spell. In a busy one, all open screens together render for this four times a second. */
 export const statusPace = (streams: number): Pace => ({ event: "change", gapMs: Math.max(700, streams * 250) });
 
-/** Screens are told in turn, since several that render at once hold up every agent. `earlier` streams were open before. */
-export const lagOf = (earlier: number) => (earlier % 5) * 100;
-
 /** Null if the screen shows nothing of the change. `streams` is how many are open on this server. */
 export function paceOf({ screen, runId }: Subject, change: RunChange | null, streams: number): Pace | null {
   if (!screen) return ANY_CHANGE;
