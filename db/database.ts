@@ -21,6 +21,8 @@ export const FIRST_WAIT_MS = 250;
 export interface Database {
   kind: "embedded" | "postgres";
   pools: Record<PoolName, Db>;
+  /** `main`, giving way to other work between queries. */
+  forPages: Db;
   /** Postgres only: the ingest pool's connections have `FIRST_WAIT_MS` as their lock timeout. */
   ingestHasLockTimeout?: boolean;
   /** Wakes other server processes. Only ever shortens a wait. */

@@ -9,6 +9,7 @@ import { startEngine } from "./embedded-engine";
 import { type Client, preparedClient } from "./embedded-prepared";
 import { startUpkeep } from "./embedded-upkeep";
 import { lockFolder } from "./folder-lock";
+import { takingTurns } from "./turns";
 
 /** Recovery may need a new segment of the log, of 16 MiB. */
 const ROOM_TO_RECOVER = 20 * 1024 * 1024;
@@ -66,9 +67,9 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
 
   let engine = await start();
   // Drizzle calls only these two. They go to the engine of the moment, so that a `Db` outlives a recovery.
-  function poolOn(current: () => Client) {
+  function poolOn(current: () => Client, ready?: () => Promise<void>) {
     const client: Client = {
-      query: (...args) => current().query(...args),
+      query: (...args) => (ready ? ready().then(() => current().query(...args)) : current().query(...args)),
       transaction: (work) => current().transaction(work),
     };
     return drizzle({ client: client as PGlite, casing: "snake_case" });
@@ -77,6 +78,7 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
   return {
     kind: "embedded",
     pools: { main, ingest: poolOn(() => engine.prepared), decisions: main },
+    forPages: poolOn(() => engine.client, takingTurns()),
     // The lock admits one process, so there is nobody else to wake.
     notify: async () => {},
     listen: () => {},

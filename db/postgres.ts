@@ -1,9 +1,10 @@
 import { drizzle } from "drizzle-orm/postgres-js";
 import postgres from "postgres";
-import { withPreparedStatements } from "@/lib/patches/postgres-js";
+import { sendingAfter, withPreparedStatements } from "@/lib/patches/postgres-js";
 import { type Database, FIRST_WAIT_MS, KEPT_PLAN_SETTINGS } from "./database";
 import { CHANNEL, startListener } from "./postgres-listener";
 import { readPostgresUrl } from "./postgres-url";
+import { takingTurns } from "./turns";
 
 export interface PostgresOptions {
   /** Never through a pooler, which may not keep prepared statements. */
@@ -80,6 +81,7 @@ export async function openPostgres(given: string, options: PostgresOptions): Pro
       ingest: withDrizzle(pools.ingest),
       decisions: withDrizzle(pools.decisions),
     },
+    forPages: withDrizzle(sendingAfter(takingTurns(), pools.main)),
     ingestHasLockTimeout: prepares,
     async notify(message) {
       if (options.notify && !listener?.isHopeless()) await send(message);

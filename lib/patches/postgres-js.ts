@@ -18,3 +18,21 @@ export function withPreparedStatements<C extends Client>(pool: C): C {
   const inTransaction = (work: (tx: postgres.TransactionSql) => unknown) => begin((tx) => work(prepareAll(tx)));
   return Object.assign(prepareAll(pool), { begin: inTransaction });
 }
+
+/**
+ * A client for Drizzle whose queries wait for `ready` before they are sent. A query of postgres.js is sent when it is
+ * first awaited.
+ */
+export function sendingAfter(ready: () => Promise<void>, pool: postgres.Sql): postgres.Sql {
+  function unsafe(text: string, values: postgres.ParameterOrJSON<never>[]) {
+    const query = pool.unsafe(text, values);
+    const sent = ready().then(() => query);
+    // This changes the query in place, and Drizzle calls it at once.
+    function asArrays() {
+      query.values();
+      return sent;
+    }
+    return Object.assign(sent, { values: asArrays });
+  }
+  return { options: pool.options, begin: pool.begin, unsafe } as unknown as postgres.Sql;
+}

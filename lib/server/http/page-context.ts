@@ -9,7 +9,10 @@ import type { Context } from "@/lib/server/context/context";
 import { anonymousContext } from "./anonymous-context";
 
 /** The context of a page that is open to anyone. */
-export const anonymousPage = async () => anonymousContext(await headers());
+export async function anonymousPage() {
+  const ctx = anonymousContext(await headers());
+  return { ...ctx, db: ctx.database.forPages };
+}
 
 export const currentPerson = cache(
   async (): Promise<Person | null> => personByCookie(await anonymousPage(), await headers()),
