@@ -1,9 +1,10 @@
-import { generateKeyPairSync, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import { dirname, join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { findSuspects } from "@/lib/core/changes/suspects";
+import { exampleKey } from "@/tests/support/example-key";
 import { followChanges, noteVisit } from "./moves";
 import { markEnded, markResting, runWorkingIn } from "./presence";
 import { pruneSnapshots } from "./prune";
@@ -350,8 +351,7 @@ describe("what leaves the machine", () => {
   });
 
   test("secrets are masked line for line, even where their context is outside the hunk", async () => {
-    const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 2048 });
-    const body = privateKey.export({ type: "pkcs8", format: "der" }).toString("base64").match(/.{40}/g) ?? [];
+    const body = exampleKey(1218).match(/.{40}/g) ?? [];
     const pem = (lines: string[]) =>
       `-----BEGIN ${"PRIVATE"} KEY-----\n${lines.join("\n")}\n-----END ${"PRIVATE"} KEY-----\n`;
     const manifest = `kind: Secret\ndata:\n${numbered("  k", 9).replace(/ (\d)/g, "$1: dmFsdWUx")}`;

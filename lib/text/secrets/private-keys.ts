@@ -37,7 +37,7 @@ function addLastLine(start: number, line: string, beforeFooter: boolean, spans: 
   const run = match?.[1] ?? "";
   const isWhole = run.length % 4 === 0 || (run.startsWith("+") && run.length % 4 === 1);
   const isPadded = run.endsWith("=") && isWhole;
-  if (match && (isPadded || isKeyText(run) || (beforeFooter && isWhole && /.[A-Z]/.test(run)))) {
+  if (match && (isPadded || isKeyText(run) || (beforeFooter && isWhole && /.[A-Z]|[a-z]\d+[a-z]/.test(run)))) {
     addRun(start + match.index, run, spans);
   }
 }

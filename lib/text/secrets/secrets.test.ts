@@ -1,6 +1,7 @@
 import { generateKeyPairSync } from "node:crypto";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { exampleKey } from "@/tests/support/example-key";
 import { MASK, maskSecrets } from ".";
 
 // Put together here, so that no scanner takes this file for a leak.
@@ -133,12 +134,12 @@ describe.each(SETTINGS)("%s", (_name, setting) => {
     }
   });
 
-  const { privateKey } = generateKeyPairSync("rsa", { modulusLength: 1024 });
-  const lines = privateKey.export({ type: "pkcs8", format: "pem" }).toString().trim().split("\n");
+  const lines = [BEGIN, ...exampleKey(633).match(/.{1,64}/g), END];
   test.each([
     ["a whole private key", lines],
     ["its start", lines.slice(0, 3)],
     ["its end", lines.slice(-3)],
+    ["an end with no capital", [...lines.slice(-4, -2), "fc50emiwpl5k", END]],
     ["lines from its middle", lines.slice(4, 7)],
   ])("%s is masked, line for line", (_part, part) => {
     const masked = maskSecrets(setting(part.join("\n")));
