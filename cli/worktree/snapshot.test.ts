@@ -5,6 +5,7 @@ import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { findSuspects } from "@/lib/core/changes/suspects";
 import { exampleKey } from "@/tests/support/example-key";
+import { seed } from "@/tests/support/seed";
 import { followChanges, noteVisit } from "./moves";
 import { markEnded, markResting, runWorkingIn } from "./presence";
 import { pruneSnapshots } from "./prune";
@@ -112,7 +113,7 @@ describe("against real git", () => {
       expect(contentsOf(copy.root, ".git")).toEqual(contentsOf(repository.root, ".git"));
       expect(await takeSnapshot(key)).toMatchObject({ kind: "unchanged", event: null });
     });
-    await fc.assert(property, { numRuns: Number(process.env.LOOPWATCH_TEST_RUNS) || 15 });
+    await fc.assert(property, { seed, numRuns: Number(process.env.LOOPWATCH_TEST_RUNS) || 15 });
   });
 });
 

@@ -4,6 +4,7 @@ import os from "node:os";
 import path from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { seed } from "@/tests/support/seed";
 import { joinFiles } from "./file-changes";
 import { interdiff } from "./interdiff";
 
@@ -89,7 +90,7 @@ test("applied by git to the reviewed snapshot, it gives the current one", () => 
   });
   const numRuns = 40;
   // Shrinking a failure would call git thousands of times.
-  fc.assert(property, { numRuns, endOnFailure: true });
+  fc.assert(property, { seed, numRuns, endOnFailure: true });
   expect(exact).toBeGreaterThan(numRuns / 2);
 }, 60_000);
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seed } from "@/tests/support/seed";
 import { joinFiles } from "./file-changes";
 import { parsePatch } from "./parse-patch";
 
@@ -59,7 +60,7 @@ test("any jumble of a diff's lines is read, and a file's own text reads the same
     fc.property(fc.array(line, { maxLength: 30, size: "max" }), (lines) => {
       for (const { text, hunks } of parsePatch(lines.join("\n"))) expect(parsePatch(text)[0]?.hunks).toEqual(hunks);
     }),
-    { numRuns: 500 },
+    { seed, numRuns: 500 },
   );
 });
 

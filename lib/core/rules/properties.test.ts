@@ -13,6 +13,7 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
+import { seed } from "@/tests/support/seed";
 import { chooseRules } from "./choose";
 import { partsOf } from "./parts";
 import { readAction } from "./read-action";
@@ -98,7 +99,7 @@ test.each(["bash", "dash", "zsh"].flatMap(onPath))(
       if (!command.includes("cd ")) expect([ran.length > 0, stderr]).toEqual([true, ""]);
       expect(allFiles()).toEqual(files);
     };
-    for (const lines of [line, list]) fc.assert(fc.property(lines.filter(isApproved), check), { numRuns: RUNS });
+    for (const lines of [line, list]) fc.assert(fc.property(lines.filter(isApproved), check), { seed, numRuns: RUNS });
   },
 );
 
@@ -109,7 +110,7 @@ test("no spelling of a rejected command is approved by a wider rule", () => {
     fc.property(joined(PLAIN, 4), spelt, fc.array(piece), (before, word, after) => {
       expect(decide(rules, bash(`stub ${before} ${word} ${after.join("")}`))).not.toBe("approved");
     }),
-    { numRuns: 3000 },
+    { seed, numRuns: 3000 },
   );
 });
 
@@ -122,6 +123,6 @@ test("an approved path lies inside the rule's folder, on POSIX and on Windows", 
       expect(path.posix.normalize(approved)).toMatch(/^\/repo\/src\//);
       expect(path.win32.normalize(approved)).toMatch(/^\\repo\\src\\/);
     }),
-    { numRuns: 2000 },
+    { seed, numRuns: 2000 },
   );
 });

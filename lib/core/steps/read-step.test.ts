@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seed } from "@/tests/support/seed";
 import { readShape, readStep } from "./read-step";
 
 const ref = { id: "e0", at: 0, costUsd: null };
@@ -122,7 +123,10 @@ test("keeps apart structured results that share their message", () => {
 test("gives a short label for any JSON at all", () => {
   const tool = fc.constantFrom("bash", "edit", "search", "other");
   const input = fc.oneof(fc.jsonValue(), fc.record({ command: fc.jsonValue(), path: fc.jsonValue() }));
-  fc.assert(fc.property(tool, input, fc.jsonValue(), (...call) => step(...call).label.length <= 120));
+  fc.assert(
+    fc.property(tool, input, fc.jsonValue(), (...call) => step(...call).label.length <= 120),
+    { seed },
+  );
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { seed } from "@/tests/support/seed";
 import { removeOverlaps } from "./remove-overlaps";
 
 test("every moment that was covered counts once, under the lowest rank", () => {
@@ -10,5 +11,6 @@ test("every moment that was covered counts once, under the lowest rank", () => {
       const pieces = removeOverlaps(stretches);
       for (let at = 0; at < 20; at++) expect(ranksAt(pieces, at)).toEqual(ranksAt(stretches, at).sort().slice(0, 1));
     }),
+    { seed },
   );
 });
