@@ -55,10 +55,10 @@ type ListName = keyof Conditions | "ready";
 type Listed = Placed & { list: ListName };
 
 // Each `->` parses the whole summary. Work that was sent back has a list of its own.
-const isAtWork = sql`${runs.state} = 'working' and ${runs.readyAt} is null`;
+const needsSummary = sql`${runs.state} not in ('working', 'finished') or ${runs.readyAt} is not null`;
 const placedColumns = sql`${runs.id} as id, ${runs.parentId} as "parentId", ${runs.state} as state,
-  case when not (${isAtWork}) then ${runs.summary} -> 'idle' end as idle,
-  case when not (${isAtWork}) then ${runs.summary} -> 'review' end as review`;
+  case when ${needsSummary} then ${runs.summary} -> 'idle' end as idle,
+  case when ${needsSummary} then ${runs.summary} -> 'review' end as review`;
 
 /** Enough of every listed run to place and count it. Working ones come oldest first, so that their rows stay put. */
 async function readListed(ctx: Context, conditions: Conditions & { ready: SQL | undefined }): Promise<Listed[]> {
