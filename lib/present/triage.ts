@@ -124,20 +124,31 @@ export function triage(runs: Run[], requests: AgentRequest[], withOthers = new S
 
 export function countPlaces(runs: Placed[], requests: AgentRequest[], withOthers = new Set<string>()) {
   const { stuck, stopped, sentBack, working } = place(runs, requests, withOthers);
-  return { stuck: stuck.length, stopped: stopped.length, sentBack: sentBack.length, working: working.length };
+  const paused = stopped.filter(({ run }) => run.state === "paused").length;
+  return {
+    stuck: stuck.length,
+    asking: stopped.length - paused,
+    paused,
+    sentBack: sentBack.length,
+    working: working.length,
+  };
 }
 
 type Counts = ReturnType<typeof countPlaces> & { pending: number; ready: number; lapses: number };
 
-/** The Now screen in one line. The counts are of all that there is, also of what the screen leaves out. */
+/**
+ * The Now screen in one line. The counts are of all that there is, also of what the screen leaves out.
+ * Only requests are "waiting", as on the badge of the tab and of the app's icon.
+ */
 export function headline(counts: Counts): string {
-  const { stuck, stopped, sentBack, working } = counts;
-  const waiting = counts.pending + stopped;
+  const { pending, stuck, asking, paused, sentBack, working } = counts;
   const parts = [
-    waiting > 0 && `${waiting} waiting`,
+    pending > 0 && `${pending} waiting`,
     stuck > 0 && `${stuck} stuck`,
     counts.ready > 0 && `${counts.ready}\u00a0to\u00a0review`,
+    asking > 0 && `${plural(asking, "needs", "need")} a reply`,
     sentBack > 0 && `${sentBack} not delivered`,
+    paused > 0 && `${paused} paused`,
     counts.lapses > 0 && `${plural(counts.lapses, "schedule")} went wrong`,
   ].filter(Boolean);
   if (parts.length > 0) return parts.slice(0, 3).join(", ");

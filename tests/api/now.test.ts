@@ -2,6 +2,7 @@ import { eq } from "drizzle-orm";
 import { expect, test } from "vitest";
 import { runs } from "@/db/schema/runs";
 import { rowOf } from "@/lib/present/run-row";
+import { headline } from "@/lib/present/triage";
 import { readNow } from "@/lib/server/screens/now";
 import { readRequestScreen } from "@/lib/server/screens/request";
 import { ownerContext } from "../support/in-process/owner-context";
@@ -23,6 +24,8 @@ async function aProject() {
   }
   return { ...own, send, now: () => readNow(ctx, { project: own.project }) };
 }
+
+const headlineOf = ({ counts, pendingCount }) => headline({ ...counts, pending: pendingCount, ready: 0, lapses: 0 });
 
 const bash = (command: string, more = {}) => ({ action: { tool: "Bash", input: { command, ...more } } });
 const pushOf = (id: string) => ({ ...bash("git push"), push: { commits: [{ id, subject: "Fix" }] } });
@@ -157,4 +160,14 @@ test("working runs that do not all fit keep their rows while others report, and 
     { type: "message", text: "Still here" },
   );
   expect(await rows()).toEqual(before);
+});
+
+test("the headline calls only requests waiting, as the badge does", async () => {
+  const own = await aProject();
+  await own.send("asks", { type: "run.started" }, { type: "run.idle", reason: "needs_person" });
+  const { id } = await own.send("paused", { type: "run.started" });
+  const pause = await own.owner.post(`runs/${id}/directives`, { kind: "pause" });
+  await own.send("paused", { type: "receipt", of: pause.body.id });
+  await own.ask("waits");
+  expect(headlineOf(await own.now())).toBe("1 waiting, 1 needs a reply, 1 paused");
 });
