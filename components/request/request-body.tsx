@@ -132,7 +132,7 @@ export function RequestBody({ request, action, decidable, lastWords, canAnswer, 
           }
         >
           <Card>{pending ? <DraftedAction request={decidable}>{asked}</DraftedAction> : asked}</Card>
-          {offerRule && (
+          {offerRule && !decidable.danger && (
             <UnlessEdited request={decidable}>
               <ButtonLink variant="quiet" href={`/settings/rules/new?request=${request.id}`} className="-my-2 px-0.5">
                 <ShieldCheck aria-hidden className="size-4" />

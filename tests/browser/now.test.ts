@@ -144,6 +144,9 @@ test("an approval marks a commit that is not the verified one, and leads to a ru
   ];
   await page.goto(same.url);
   await see(page.getByText(/Not the verified commit|Always allow this/)).toHaveCount(0);
+  await page.goto((await api.ask(key, { action: { tool: "Bash", input: { command: "rm -rf build" } } })).url);
+  await see(page.getByText("Looks destructive")).toBeVisible();
+  await see(page.getByText("Always allow this")).toHaveCount(0);
   await page.goto(other.url);
   await see(page.getByText("This is for bbbbbbb. The checks last passed on aaaaaaa1234.")).toBeVisible();
   await page.getByRole("link", { name: "Always allow this" }).tap();

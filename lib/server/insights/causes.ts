@@ -8,6 +8,8 @@ import { amongIds } from "@/db/sql";
 import { chooseRules } from "@/lib/core/rules/choose";
 import { draftMatches, labelOf } from "@/lib/core/rules/draft";
 import { readAction } from "@/lib/core/rules/read-action";
+import { dangerOf } from "@/lib/present/danger";
+import { whatRuns } from "@/lib/present/what-runs";
 import { byRules } from "@/lib/protocol/decided-by";
 import type { Cause } from "@/lib/protocol/insights";
 import type { Context } from "@/lib/server/context/context";
@@ -81,8 +83,19 @@ async function countPendingByLabel(ctx: Context, projectIds: string[]) {
     rows.filter((row) => row.projectId === projectId && asked.get(row.id)?.label === label).length;
 }
 
-/** The rule, or the rules together, that would answer all these requests today, or else the first of those left from which one can be drafted. */
-async function suggestRule(ctx: Context, ids: string[], projectId: string): Promise<Pick<Cause, "rule" | "draftFrom">> {
+const looksDestructive = ({ asked }: RequestRow) =>
+  asked.kind === "approval" && asked.action !== undefined && dangerOf(asked.action, whatRuns) !== null;
+
+/**
+ * The rule, or the rules together, that would answer all these requests today, or else the first of those left from
+ * which one can be drafted. For what looks destructive, only a rule that `rejects` is suggested.
+ */
+async function suggestRule(
+  ctx: Context,
+  ids: string[],
+  projectId: string,
+  rejects: boolean,
+): Promise<Pick<Cause, "rule" | "draftFrom">> {
   if (ids.length === 0) return { rule: null, draftFrom: null };
   const activeRules = await ctx.db
     .select()
@@ -105,11 +118,14 @@ async function suggestRule(ctx: Context, ids: string[], projectId: string): Prom
     const decidable = rows
       .filter(isForRules)
       .sort((a, b) => slice.indexOf(a.id) - slice.indexOf(b.id))
-      .map((row) => ({ id: row.id, ...approvalOf(row) }));
+      .map((row) => ({ id: row.id, mayDraft: rejects || !looksDestructive(row), ...approvalOf(row) }));
     const answers = decidable.map((asked) => chooseRules(activeRules, asked));
     const left = decidable.filter((_, index) => answers[index]?.length === 0);
     if (left.length > 0 || decidable.length < rows.length) {
-      return { rule: null, draftFrom: left.find((asked) => "matches" in draftMatches(asked))?.id ?? null };
+      return {
+        rule: null,
+        draftFrom: left.find((asked) => asked.mayDraft && "matches" in draftMatches(asked))?.id ?? null,
+      };
     }
     for (const deciding of answers) answering.add(byRules(deciding).name);
   }
@@ -153,9 +169,10 @@ export async function causesOf(ctx: Context, spans: RunSpan[]): Promise<{ causes
       (a, b) => b.at - a.at,
     );
     const approved = all.filter(({ outcome }) => outcome === "approved");
+    const rejected = all.filter(({ outcome }) => outcome === "rejected");
     // One that still waits comes first, since saving the rule then answers it.
     const examples = [...new Set([...all.filter(({ status }) => status === "pending"), ...all])].map(({ id }) => id);
-    const { rule, draftFrom } = await suggestRule(ctx, examples, projectId);
+    const { rule, draftFrom } = await suggestRule(ctx, examples, projectId, rejected.length > approved.length);
     const pending = pendingOf(projectId, label);
     causes.push({
       project,
@@ -166,7 +183,7 @@ export async function causesOf(ctx: Context, spans: RunSpan[]): Promise<{ causes
       worstRunId: byRun[0]?.[0] ?? runId,
       requests: all.length,
       approved: approved.length,
-      rejected: all.filter(({ outcome }) => outcome === "rejected").length,
+      rejected: rejected.length,
       pending,
       draftFrom,
       // A rule decides a request as it arrives, and leaves those that were already waiting.
