@@ -158,6 +158,7 @@ export function headline(counts: Counts): string {
 export interface Totals {
   since: string;
   runs: number;
+  /** Without time spent looping, as on Insights. */
   workMs: number;
   /** With their descendants'. It is also `partial` when a run reports no usage at all. */
   cost: Cost;

@@ -171,3 +171,18 @@ test("the headline calls only requests waiting, as the badge does", async () => 
   await own.ask("waits");
   expect(headlineOf(await own.now())).toBe("1 waiting, 1 needs a reply, 1 paused");
 });
+
+test("time spent looping is not work", async () => {
+  const own = await aProject();
+  const fails = {
+    type: "tool.finished",
+    tool: "Bash",
+    input: { command: "make" },
+    ok: false,
+    output: "Error: no rule",
+  };
+  const end = { type: "run.finished", outcome: "failed" };
+  const { time } = await own.send("run", { type: "run.started" }, ...Array(12).fill(fails), end);
+  expect(time.loopingMs).toBeGreaterThan(0);
+  expect((await own.now()).totals.workMs).toBe(time.workingMs);
+});

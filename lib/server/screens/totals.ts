@@ -36,7 +36,7 @@ export async function totalsOf(ctx: Context, conditions: (SQL | undefined)[]): P
         where spent.partial and ${runs.id} = any(array(select id from family)) and not ${paidByParent} order by 1
       ) as "unpricedModels"
     from (select min(started_at) as since, count(*)::int as runs, bool_or(unreported) as unreported,
-            sum((time -> 'workingMs')::float8 + (time -> 'loopingMs')::float8) as "workMs" from heads) as worked,
+            sum((time -> 'workingMs')::float8) as "workMs" from heads) as worked,
       (select ${costOfRuns} from ${runs} where ${runs.id} = any(array(select id from family))) as spent`,
   );
   if (!row?.since) return null;
