@@ -14,6 +14,9 @@ export const revealHidden = (text: string) => text.split(HIDDEN).map((piece, at)
 /** For prose and output: no terminal colours, and nothing that turns the text around. */
 export const plainText = (text: string) => stripAnsi(text).replace(/\r\n?/g, "\n").replace(DIRECTION, codeOf);
 
+/** A run's title often comes from a prompt in Markdown, and is shown without its backticks. */
+export const plainTitle = (title: string) => plainText(title).replaceAll("`", "") || title;
+
 /** The address if it is a web page's, else null. */
 export function webLink(url: string | null | undefined): string | null {
   return url && /^https?:\/\//i.test(url) && URL.canParse(url) ? new URL(url).href : null;

@@ -122,7 +122,7 @@ describe("the Now screen", () => {
     const runs = [..."aaab"].map((host, at) => aRun(`${at}`, "stuck", { host, findings }));
     const sorted = triage(runs, []);
     expect(sorted).toMatchObject({ silentHosts: [{ host: "a" }], stuck: [{ run: { host: "b" } }] });
-    expect(headline({ ...countPlaces(runs, []), pending: 1, ready: 3, lapses: 0 })).toMatch(
+    expect(headline({ ...countPlaces(runs, []), pending: 1, undelivered: 0, ready: 3, lapses: 0 })).toMatch(
       /^1 waiting, 4 stuck, 3\sto\sreview$/,
     );
   });

@@ -6,7 +6,8 @@ import { plural } from "../text/format";
 import { stuckFindingOf } from "./run";
 
 /** What decides a run's place. */
-export type Placed = Pick<Run, "id" | "parentId" | "state" | "idle" | "review"> & Partial<Pick<Run, "startedAt">>;
+export type Placed = Pick<Run, "id" | "parentId" | "state" | "idle" | "review"> &
+  Partial<Pick<Run, "startedAt" | "lastEventAt">>;
 
 /** A top-level run, and the member of its family that needs attention, which may be itself. */
 export interface FlaggedRun<R = Run> {
@@ -55,6 +56,10 @@ export const needsReply = (run: Placed) =>
 
 export const awaitsSendBack = ({ review }: Placed) => review.status === "sent_back" && !review.deliveredAt;
 
+/** The decision on a request that blocks its run has not reached the agent. */
+export const awaitsDecision = ({ blocking, decision, deliveredAt }: AgentRequest) =>
+  blocking && Boolean(decision) && !deliveredAt;
+
 const isStuck = (run: Placed) => run.state === "stuck" && !isReviewed(run);
 const isResting = (run: Placed) =>
   (run.state === "idle" && !run.idle?.background) || (run.state === "stuck" && isReviewed(run));
@@ -70,13 +75,17 @@ const byStart = (a: Placed, b: Placed) =>
   (a.startedAt ?? "").localeCompare(b.startedAt ?? "") || a.id.localeCompare(b.id);
 
 /**
- * Gives each run one place on the Now screen. A family shares a place, and a waiting one shows only as its request.
+ * Gives each run one place on the Now screen. A family shares a place, and a waiting one shows only as its request,
+ * as does one that has done nothing since a decision that it does not have.
  * Work is reviewed run by run, so one that is ready or sent back has a place apart from its family.
  * `withOthers` has the ids of the runs that wait only for someone else.
  */
 function place<R extends Placed>(runs: R[], requests: AgentRequest[], withOthers: Set<string>): Triage<R> {
   const asking = new Set(requests.filter((one) => one.status === "pending" && one.blocking).map((one) => one.runId));
   const isWaiting = ({ id, state }: R) => state === "waiting" || asking.has(id);
+  const undelivered = groupBy(requests.filter(awaitsDecision), ({ runId }) => runId);
+  const standsStill = ({ id, lastEventAt }: R) =>
+    undelivered.get(id)?.some(({ closedAt }) => (lastEventAt ?? "") <= (closedAt ?? ""));
   const byReview = (a: R, b: R) => (a.review.at ?? "").localeCompare(b.review.at ?? "") || (a.id < b.id ? -1 : 1);
   const ready = runs.filter(({ review }) => review.status === "ready").sort(byReview);
   const sentBack = runs.filter((run) => awaitsSendBack(run) && !isStuck(run) && !isWaiting(run)).sort(byReview);
@@ -103,6 +112,7 @@ function place<R extends Placed>(runs: R[], requests: AgentRequest[], withOthers
     else if (family.some((run) => isWaiting(run) && !withOthers.has(run.id))) continue;
     else if (stopped) sorted.stopped.push(stopped);
     else if (waiting) sorted.askedOthers.push(waiting);
+    else if (family.some(standsStill) && family.every((run) => standsStill(run) || isResting(run))) continue;
     else if (!family.every(isResting)) sorted.working.push({ run: root, children: family.length - 1 });
     else if (!inReview.has(root.parentId ?? "")) resting.push(root);
   }
@@ -134,20 +144,21 @@ export function countPlaces(runs: Placed[], requests: AgentRequest[], withOthers
   };
 }
 
-type Counts = ReturnType<typeof countPlaces> & { pending: number; ready: number; lapses: number };
+type Counts = ReturnType<typeof countPlaces> & { pending: number; undelivered: number; ready: number; lapses: number };
 
 /**
  * The Now screen in one line. The counts are of all that there is, also of what the screen leaves out.
  * Only requests are "waiting", as on the badge of the tab and of the app's icon.
  */
 export function headline(counts: Counts): string {
-  const { pending, stuck, asking, paused, sentBack, working } = counts;
+  const { pending, stuck, asking, paused, working } = counts;
+  const undelivered = counts.sentBack + counts.undelivered;
   const parts = [
     pending > 0 && `${pending} waiting`,
     stuck > 0 && `${stuck} stuck`,
     counts.ready > 0 && `${counts.ready}\u00a0to\u00a0review`,
     asking > 0 && `${plural(asking, "needs", "need")} a reply`,
-    sentBack > 0 && `${sentBack} not delivered`,
+    undelivered > 0 && `${undelivered} not delivered`,
     paused > 0 && `${paused} paused`,
     counts.lapses > 0 && `${plural(counts.lapses, "schedule")} went wrong`,
   ].filter(Boolean);

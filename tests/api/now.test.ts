@@ -186,3 +186,15 @@ test("time spent looping is not work", async () => {
   expect(time.loopingMs).toBeGreaterThan(0);
   expect((await own.now()).totals.workMs).toBe(time.workingMs);
 });
+
+test("a run that lacks its decision is not also working, unless it goes on without it", async () => {
+  const own = await aProject();
+  await own.send("run", { type: "run.started", title: "Add tax" });
+  await own.decide((await own.ask("run")).id);
+  server.pass(30_000);
+  const screen = await own.now();
+  expect(screen).toMatchObject({ undelivered: [{ runTitle: "Add tax" }], sorted: { working: [], resting: [] } });
+  expect(headlineOf(screen)).toBe("1 not delivered");
+  await own.send("run", { type: "message", text: "Going on without it." });
+  expect((await own.now()).sorted.working).toHaveLength(1);
+});

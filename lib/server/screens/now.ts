@@ -4,7 +4,7 @@ import { directives } from "@/db/schema/requests";
 import { runs } from "@/db/schema/runs";
 import { amongIds } from "@/db/sql";
 import { toCards } from "@/lib/present/request-cards";
-import { countPlaces, rootOf, type Totals, triage } from "@/lib/present/triage";
+import { awaitsDecision, countPlaces, rootOf, type Totals, triage } from "@/lib/present/triage";
 import type { Person } from "@/lib/server/context/caller";
 import type { Context } from "@/lib/server/context/context";
 import { keepSlowReads } from "@/lib/server/context/keep-slow-reads";
@@ -44,13 +44,14 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
   const inView = and(inProject, shows === "mine" ? isMyRun(ctx.caller.id) : undefined);
   const finishedSince = Math.min(query.lastVisit ?? now, now - DAY_MS);
   const conditions = listConditions(ctx, inView, finishedSince);
-  const [{ queue, withOthers, ...asked }, readyIds, { hosts, otherHosts }, lapses] = await Promise.all([
+  const [{ queue, undelivered, withOthers, ...asked }, readyIds, { hosts, otherHosts }, lapses] = await Promise.all([
     readNowRequests(ctx, inProject, query.pages || 1),
     reviewQueue(ctx, inView),
     hostsByOwner(ctx),
     listOpenLapses(ctx, { project: project?.name, limit: SHOWN_LAPSES }),
   ]);
-  const askingIds = queue.map(({ runId }) => runId);
+  const listed = [...queue, ...undelivered];
+  const askingIds = listed.map(({ runId }) => runId);
   const { byId, shown, all, capped } = await readRunLists(ctx, conditions, readyIds, askingIds);
   const whose = shows === "mine" ? ctx.caller.id : null;
   const shownIds = shown.map(({ id }) => id);
@@ -59,7 +60,7 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
         totalsOf(ctx, [amongIds(runs.id, readyIds), ...Object.values(conditions)]),
       )
     : totalsOf(ctx, [amongIds(runs.id, shownIds)]));
-  const sorted = triage(shown, queue, withOthers);
+  const sorted = triage(shown, listed, withOthers);
   const stuckOrStopped = [...sorted.stuck, ...sorted.stopped].map(({ run }) => run.id);
   const isQueued = and(amongIds(directives.runId, stuckOrStopped), eq(directives.status, "queued"));
   const queued = stuckOrStopped.length > 0 ? await latestDirectives(ctx, isQueued, 100) : [];
@@ -73,7 +74,8 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
     now,
     cards: toCards(withRuns),
     sorted,
-    counts: countPlaces(all, queue, withOthers),
+    counts: { ...countPlaces(all, listed, withOthers), undelivered: undelivered.filter(awaitsDecision).length },
+    undelivered: undelivered.map((request) => ({ ...request, runTitle: byId.get(request.runId)?.title })),
     readyCount: readyIds.length,
     totals,
     hosts,
