@@ -63,7 +63,7 @@ export function RunRowView({ id, title, row: rendered, now: renderedAt, place, n
           <span className="shrink-0 tabular-nums">{figure ?? <Figure row={row} now={now} />}</span>
         </div>
         {sentence && (
-          <p className={`text-ink ${row.figure?.tone === "bad" ? "line-clamp-2" : "truncate"}`}>
+          <p className={`text-ink ${row.saysWhyStuck ? "line-clamp-2" : "truncate"}`}>
             <Sentence>{sentence}</Sentence>
           </p>
         )}

@@ -3,7 +3,7 @@ import { LocalTime } from "@/components/ui/local-time";
 import { StatusLabel } from "@/components/ui/status-label";
 import { plainText } from "@/lib/present/agent-text";
 import { otherOwner } from "@/lib/present/owner";
-import { runPlace, statusOf } from "@/lib/present/run";
+import { isOutOfQuota, runPlace, statusOf } from "@/lib/present/run";
 import { type RowContent, rowOf } from "@/lib/present/run-row";
 import { needsReply } from "@/lib/present/triage";
 import type { DirectiveKind } from "@/lib/protocol/directives";
@@ -16,6 +16,7 @@ const QUEUED = { steer: "Steer queued", pause: "Pause queued", resume: "Resume q
 /** What a section's heading says on Now. */
 function stateOf(run: Run): string | false {
   if (run.review.status === "ready") return "to review";
+  if (isOutOfQuota(run)) return !run.idle?.until && "out of quota";
   return run.state === "working" ? "working" : run.state === "idle" && needsReply(run) && "needs a reply";
 }
 

@@ -21,6 +21,9 @@ test.each([
     { ...READY, outcome: "failed", findings: [finding("repeating", "stuck"), finding("checks_weakened")] },
     "Checks weakened",
   ],
+  ["is paused, as its heading says", { state: "paused" }, undefined],
+  ["is out of quota, as its heading says", { state: "idle", idle: { reason: "rate_limited" } }, undefined],
+  ["is out of quota until a time", { state: "idle", idle: { reason: "rate_limited", until: "2026" } }, "Out of quota"],
   ["is being checked", { state: "working", checkingSince: "2026-01-01T00:00:00Z" }, "Checks running"],
   ["converges", { state: "working", ...progress("converging", [41, 6], "41 → 6 type errors") }, "41 → 6 type errors"],
 ])("the row of a run that %s", (_, facts, label) => {

@@ -5,7 +5,16 @@ import { clip, formatDuration } from "../text/format";
 import { hasExited } from "./commands";
 import { shortenPaths } from "./paths";
 import { lastQuestion, resultAndQuestion, resultOf } from "./result";
-import { formatUsd, openFindings, progressLine, type RunLine, type Status, statusOf, stuckFindingOf } from "./run";
+import {
+  formatUsd,
+  isOutOfQuota,
+  openFindings,
+  progressLine,
+  type RunLine,
+  type Status,
+  statusOf,
+  stuckFindingOf,
+} from "./run";
 import { awaitsSendBack, isReviewed, needsReply } from "./triage";
 
 /** What a row says of a run, beside its title and its place. Any part may be absent. */
@@ -17,6 +26,8 @@ export interface RowContent {
   showsChanges?: boolean;
   /** Commands and names stand in backticks. */
   sentence?: string | null;
+  /** The sentence may then take two lines. */
+  saysWhyStuck?: boolean;
   /** Takes the place of the sentence once it has run for long. */
   tool?: { label: string; since: string };
   /** The one thing to know about its proof or its state. */
@@ -65,8 +76,10 @@ function proofOf(run: Run): RunLine | null {
 
 function stuckRow(run: Run, finding: Finding): RowContent {
   return {
-    figure: { tone: "bad", label: finding.spentMs >= 60_000 ? formatDuration(finding.spentMs) : "Stuck" },
+    figure: finding.spentMs >= 60_000 ? { tone: "bad", label: formatDuration(finding.spentMs) } : undefined,
+    at: finding.since,
     sentence: finding.summary,
+    saysWhyStuck: true,
     facts: [planOf(run), finding.spentUsd ? `about ${roughUsd(finding.spentUsd)} since` : null],
   };
 }
@@ -104,11 +117,12 @@ function endedRow(run: Run): RowContent {
   if (review.status !== "none" && (run.finishedAt || isReviewed(run))) {
     return { ...row, status: line("muted", review.status === "accepted" ? "Accepted" : "Sent back") };
   }
+  // A list's heading says that it is out of quota or paused.
+  if (isOutOfQuota(run) && !idle?.until) return { ...row, sentence: idle?.message };
   if (idle?.background || idle?.reason === "rate_limited" || idle?.reason === "resource_down") {
     return { ...row, sentence: idle.message, status: { ...statusOf(run), text: "" } };
   }
-  if (run.state === "paused") return { ...row, status: { ...statusOf(run), text: "" } };
-  if (!needsReply(run)) return { ...row, status: proofOf(run) };
+  if (run.state === "paused" || !needsReply(run)) return { ...row, status: proofOf(run) };
   const takesNoReply = findConnectable(run.harness)?.wake === "never";
   return {
     ...row,
