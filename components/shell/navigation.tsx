@@ -3,6 +3,7 @@
 import { Activity, ChartColumn, History, Settings } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
+import { useState } from "react";
 import { LinkPending } from "@/components/ui/link-pending";
 import { Logo } from "./logo";
 
@@ -13,10 +14,18 @@ const TABS = [
   { href: "/settings", label: "Settings", Icon: Settings, shortcut: "," },
 ];
 
+/** A run or a request belongs to the tab that it was opened from, and to none if a link led straight to it. */
+function useCurrentTab() {
+  const path = usePathname();
+  const own = TABS.find(({ href }) => href === `/${path.split("/")[1]}`)?.href;
+  const [last, setLast] = useState(own);
+  if (own && own !== last) setLast(own);
+  return own ?? last;
+}
+
 /** Bottom tabs on a phone, where a screen's own action bar takes their place, and a sidebar on a desktop. */
 export function Navigation({ waiting }: { waiting: number }) {
-  const path = usePathname();
-  const current = TABS.findLast(({ href }) => path.startsWith(href));
+  const current = useCurrentTab();
   return (
     <nav
       aria-label="Main"
@@ -31,7 +40,7 @@ export function Navigation({ waiting }: { waiting: number }) {
           href={href}
           prefetch={false}
           data-shortcut={shortcut}
-          aria-current={href === current?.href ? "page" : undefined}
+          aria-current={href === current ? "page" : undefined}
           className="relative flex min-h-14 flex-1 flex-col items-center justify-center gap-0.5 text-muted text-xs -outline-offset-2 hover:text-ink aria-[current]:font-semibold aria-[current]:text-ink lg:min-h-11 lg:flex-none lg:flex-row lg:justify-start lg:gap-3 lg:rounded-xl lg:px-3 lg:text-base lg:aria-[current]:bg-well"
         >
           <Icon aria-hidden className="size-5" />
