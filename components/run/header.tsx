@@ -5,6 +5,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { Ago } from "@/components/ui/clock";
 import { PageHeader } from "@/components/ui/page-header";
 import { StatusLabel } from "@/components/ui/status-label";
+import { plainTitle } from "@/lib/present/agent-text";
 import { formatCost } from "@/lib/present/cost";
 import { otherOwner } from "@/lib/present/owner";
 import type { QueuePlace } from "@/lib/present/review";
@@ -24,9 +25,9 @@ function headerStatus(run: Run): Status | null {
   return endedWell && !run.verified ? { tone: "muted", label: "Finished" } : statusOf(run);
 }
 
-function whenOf(run: Run, now: number): ReactNode {
+function whenOf(run: Run, now: number, imported: boolean): ReactNode {
   if (run.undated) return "undated";
-  const stoppedAt = run.finishedAt ?? (run.state === "idle" ? run.idle?.since : null);
+  const stoppedAt = run.finishedAt ?? (run.state === "idle" ? run.idle?.since : imported && run.lastEventAt);
   if (stoppedAt) return <Ago at={stoppedAt} now={now} />;
   return (
     run.lastEventAt && (
@@ -69,13 +70,14 @@ interface Props {
   cost: Cost;
   back: { href: string; label: string };
   queue: QueuePlace;
+  imported: boolean;
   canRename: boolean;
   readerId: string;
   now: number;
 }
 
-export function RunHeader({ run, cost, back, queue, canRename, readerId, now }: Props) {
-  const [status, when] = [headerStatus(run), whenOf(run, now)];
+export function RunHeader({ run, cost, back, queue, imported, canRename, readerId, now }: Props) {
+  const [status, when] = [headerStatus(run), whenOf(run, now, imported)];
   return (
     <PageHeader
       tabTitle={targetOf(run).title}
@@ -83,7 +85,7 @@ export function RunHeader({ run, cost, back, queue, canRename, readerId, now }: 
       corner={<QueueLink {...queue} />}
       title={
         <span className={run.title.length > 60 ? "line-clamp-3 text-lg leading-snug" : undefined}>
-          <AgentText max={200}>{run.title}</AgentText>
+          <AgentText max={200}>{plainTitle(run.title)}</AgentText>
         </span>
       }
       action={canRename && <RenameRun runId={run.id} title={run.title} />}

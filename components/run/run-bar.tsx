@@ -1,4 +1,4 @@
-import { plainText } from "@/lib/present/agent-text";
+import { plainText, plainTitle } from "@/lib/present/agent-text";
 import { isOutOfQuota, openFindings } from "@/lib/present/run";
 import type { Directive } from "@/lib/protocol/directives";
 import type { Run } from "@/lib/protocol/runs";
@@ -7,7 +7,7 @@ import { PauseButton, SteerButton, StopButton, TryNowButton } from "./controls";
 
 const QUOTED = 400;
 
-export const targetOf = (run: Run) => ({ runId: run.id, title: clip(plainText(run.title), 80) });
+export const targetOf = (run: Run) => ({ runId: run.id, title: clip(plainTitle(run.title), 80) });
 
 const suggestionFor = (run: Run) => openFindings(run).find((one) => one.suggestedSteer)?.suggestedSteer ?? null;
 

@@ -1,7 +1,7 @@
 import { LineCounts } from "@/components/changes/file-name";
 import { LocalTime } from "@/components/ui/local-time";
 import { StatusLabel } from "@/components/ui/status-label";
-import { plainText } from "@/lib/present/agent-text";
+import { plainTitle } from "@/lib/present/agent-text";
 import { otherOwner } from "@/lib/present/owner";
 import { isOutOfQuota, runPlace, statusOf } from "@/lib/present/run";
 import { type RowContent, rowOf } from "@/lib/present/run-row";
@@ -51,13 +51,13 @@ interface Props {
 /** A run in a list: its title, a sentence, and its proof and place. */
 export function RunRow({ run, now, readerId, root = run, note, queued, withDate }: Props) {
   const row = rowOf(run);
-  const child = run !== root && `in “${clip(run.title, 40)}”`;
+  const child = run !== root && `in “${clip(plainTitle(run.title), 40)}”`;
   const place = [withDate && stateOf(run), otherOwner(root, readerId), child, runPlace(root)];
   return (
     <RunRowView
       {...{ row, now, note }}
       id={run.id}
-      title={clip(plainText(root.title), 200)}
+      title={clip(plainTitle(root.title), 200)}
       place={place.filter(Boolean).join(" · ")}
       figure={otherFigure(run, row, withDate)}
       queued={queued && QUEUED[queued]}

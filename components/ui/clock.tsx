@@ -1,7 +1,7 @@
 "use client";
 
 import { useContext, useEffect } from "react";
-import { formatDuration } from "@/lib/text/format";
+import { formatAgo, formatDuration } from "@/lib/text/format";
 import { Refresh, useServerTime } from "./freshness";
 
 /** `now` is the server's time at the render. Each of these follows that clock from there, without a refresh. */
@@ -16,7 +16,7 @@ export function TimeUntil({ at, now }: Props) {
 }
 
 export function Ago({ at, now }: Props) {
-  return `${formatDuration(useServerTime(now) - Date.parse(at))} ago`.replaceAll(" ", "\u00a0");
+  return formatAgo(useServerTime(now) - Date.parse(at)).replaceAll(" ", "\u00a0");
 }
 
 /** Reads the screen again once `ms` have passed since `at`, for what it words or lists differently from then on. */

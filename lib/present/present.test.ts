@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { NO_REVIEW } from "../protocol/reviews";
+import { formatAgo } from "../text/format";
 import { linesShown, presentAction } from "./action";
-import { plainText, revealHidden, webLink } from "./agent-text";
+import { plainText, plainTitle, revealHidden, webLink } from "./agent-text";
 import { dangerOf } from "./danger";
 import { foldRepeats } from "./fold-repeats";
 import { localPath } from "./local-path";
@@ -131,4 +132,9 @@ describe("the Now screen", () => {
     expect(rowsInSight([3, 0, 30, 1, 30])).toEqual([3, 0, 8, 1, 2]);
     expect(rowsInSight([1, 4])).toEqual([1, 4]);
   });
+});
+
+test("a title has no backticks, and an old date no hours", () => {
+  expect(plainTitle("Fix `npm test`")).toBe("Fix npm test");
+  expect([47.5, 536 * 24 + 1].map((hours) => formatAgo(hours * 3_600_000))).toEqual(["47 h 30 min ago", "536 d ago"]);
 });

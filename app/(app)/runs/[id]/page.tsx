@@ -59,6 +59,7 @@ export default async function RunPage({ params, searchParams }: Props) {
       <RunHeader
         {...{ run, back, queue }}
         cost={frame.cost}
+        imported={frame.imported}
         readerId={ctx.caller.id}
         canRename={canAct}
         now={ctx.clock.now()}
