@@ -1,5 +1,5 @@
 import type { JudgedCheck, Run, Verdict } from "../protocol/runs";
-import type { Status } from "./run";
+import { openFindings, type Status } from "./run";
 
 export interface CheckLine {
   name: string;
@@ -7,6 +7,7 @@ export interface CheckLine {
   /** It passed, whether or not that verifies the run. */
   passed: boolean;
   result: string;
+  /** Empty if an open finding already quotes them all. */
   failing: string[];
 }
 
@@ -61,13 +62,15 @@ export function proofOf(run: Run, verdicts: Verdict[]): Proof | null {
   const standing = standingVerdicts(verdicts, run.changes?.tree);
   const latest = standing.at(-1);
   if (!latest) return null;
+  const quoted = new Set(openFindings(run).flatMap(({ quote }) => quote?.split("\n") ?? []));
   const lines = new Map<string, CheckLine>();
   for (const { checks, markedWrong, derived } of standing) {
     for (const check of checks) {
       const passed = check.ok && !check.empty && !markedWrong;
       const tone = !check.ok ? "bad" : !passed ? "warn" : run.verified && !derived ? "good" : "muted";
       const result = resultOf(check) + (markedWrong ? " · marked as wrong" : "");
-      lines.set(check.name, { name: check.name, tone, passed, result, failing: check.failing });
+      const failing = check.failing.every((name) => quoted.has(name)) ? [] : check.failing;
+      lines.set(check.name, { name: check.name, tone, passed, result, failing });
     }
   }
   const checks = [...lines.values()].sort((a, b) => Number(a.passed) - Number(b.passed));
