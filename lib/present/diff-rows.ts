@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
 import type { DiffLine, Hunk } from "@/lib/core/changes/parse-patch";
+import { withoutCr } from "@/lib/text/line-ends";
 
 export interface DiffRow extends DiffLine {
   /** Its place among the file's rows. */
@@ -19,8 +20,6 @@ const MAX_MARKED_LENGTH = 2000;
 /** Lines with less in common than this are different lines, and marks would only be noise. */
 const LEAST_SHARED = 0.4;
 const WORDS = /[\p{L}\p{M}\p{N}_]+|./gsu;
-
-export const withoutCr = (text: string) => (text.endsWith("\r") ? text.slice(0, -1) : text);
 
 /** The share of two lines that is their common start and end. */
 function likeness(first: string, second: string): number {

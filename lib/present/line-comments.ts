@@ -1,7 +1,8 @@
 import { MAX_QUOTE_LENGTH } from "@/lib/protocol/review-limits";
 import type { ReviewComment } from "@/lib/protocol/reviews";
 import { head } from "@/lib/text/format";
-import { type DiffRow, withoutCr } from "./diff-rows";
+import { withoutCr } from "@/lib/text/line-ends";
+import type { DiffRow } from "./diff-rows";
 
 export type Place = Pick<ReviewComment, "line" | "side" | "quote">;
 

@@ -1,4 +1,5 @@
 import { parsePatch as parseStrictly, type StructuredPatch } from "diff";
+import { withoutCr } from "@/lib/text/line-ends";
 
 export interface DiffLine {
   kind: "context" | "added" | "removed";
@@ -46,7 +47,6 @@ const NO_FILE = "/dev/null";
 const isGitHeader = (line = "") => line.startsWith("diff --git ");
 const areFileNames = (lines: string[], at: number) =>
   lines[at]?.startsWith("--- ") && lines[at + 1]?.startsWith("+++ ");
-const withoutCr = (line: string) => (line.endsWith("\r") ? line.slice(0, -1) : line);
 
 /** The `diff` package throws away a whole patch for one wrong count, so it reads only the headers. */
 function readHunk(lines: string[], start: number, header: RegExpExecArray) {

@@ -1,5 +1,6 @@
 // The minutes that a run has used of its limit. They are measured by the server's clock, since a sender's may be wrong.
 
+import { DAY_MS } from "@/lib/values/durations";
 import { isLive, quietMs, standstillOf, toolPatienceMs } from "./activity";
 import type { RunStanding } from "./run-state";
 import { runningTools } from "./tools";
@@ -30,7 +31,6 @@ interface Wait {
   call?: { at: number; unconfirmedMs: number };
 }
 
-const DAY_MS = 86_400_000;
 /** A call that ends a longer gap may be the one that was asked about, and allowed in the agent's own terminal. */
 const SURE_GAP_MS = 60_000;
 

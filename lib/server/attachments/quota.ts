@@ -6,11 +6,11 @@ import { TEXT_TYPE } from "@/lib/core/attachments/content";
 import type { Agent } from "@/lib/server/context/caller";
 import type { Tx } from "@/lib/server/context/context";
 import { projectInScope } from "@/lib/server/context/scope";
+import { DAY_MS } from "@/lib/values/durations";
 import { isUnused, usesOfRow } from "./uses";
 
 /** The rest of the quota is kept for text, so that screenshots cannot leave a project without diffs. */
 const SHARE_OF_BINARY = 0.75;
-const DAY_MS = 24 * 3_600_000;
 /** An image on a tool call is kept for at least as long as its run may wait for review. */
 const TOOL_IMAGE_KEPT_MS = 7 * DAY_MS;
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { bucketStarts, DAY_MS, earlierStarts, type Unit } from "./calendar";
+import { DAY_MS } from "@/lib/values/durations";
+import { bucketStarts, earlierStarts, type Unit } from "./calendar";
 
 const written = (starts: number[]) => starts.map((at) => new Date(at).toISOString().slice(5, 16));
 

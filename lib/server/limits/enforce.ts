@@ -12,14 +12,13 @@ import { openHold, takeHoldAnswer, withdrawHold } from "@/lib/server/requests/ho
 import { recheckDescendants, saveLimitState } from "@/lib/server/runs/log/limit-state";
 import type { FoldedRun, FoldListener } from "@/lib/server/runs/log/write";
 import { newlyStuck } from "@/lib/server/runs/log/write";
+import { DAY_MS } from "@/lib/values/durations";
 import type { LockedRun } from "../runs/log/lock";
 import { queueServerEntries } from "../runs/log/queue";
 import { type Ancestor, ancestorsOf, chosenFor, limitsOf, NO_LIMIT_STATE, projectHasLimits } from "./applying";
 import { limitQuestion, stuckQuestion } from "./hold";
 import { alignPause, auditDirective, controlsOf, heldForOf, pauseWithDescendants } from "./pause";
 import { spentBy } from "./spent";
-
-const DAY_MS = 86_400_000;
 
 /** Acts on a person's answer to a hold. */
 async function actOnAnswer(tx: Tx, run: LockedRun, state: RunState, next: LimitState): Promise<void> {

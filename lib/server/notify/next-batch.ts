@@ -3,6 +3,7 @@ import { deliveries } from "@/db/schema/notify";
 import { outbox } from "@/db/schema/outbox";
 import { amongIds } from "@/db/sql";
 import type { ServerContext } from "@/lib/server/context/context";
+import { HOUR_MS } from "@/lib/values/durations";
 import { CHANNELS } from "./channels/send";
 import type { DestinationRow } from "./destinations";
 import type { Reader } from "./recipients";
@@ -12,7 +13,6 @@ import { type Disposition, dispositionOf, type SentBefore } from "./when-to-send
 export type DeliveryRow = typeof deliveries.$inferSelect;
 
 const SLICE = 200;
-const HOUR_MS = 3_600_000;
 const MEMORY_MS = 24 * HOUR_MS;
 /** Runs that fall silent further apart than this have not done so for one reason. */
 const GROUP_MS = HOUR_MS;

@@ -1,8 +1,8 @@
 import type { NoticeKind, Preferences } from "@/lib/protocol/notify";
+import { MINUTE_MS } from "@/lib/values/durations";
 import { type Reader, whyWithheld } from "./recipients";
 import type { ResolvedNotice } from "./resolve-notices";
 
-const MINUTE_MS = 60_000;
 /** How long someone at the desk gets to notice their terminal. */
 const DESK_MS = 3 * MINUTE_MS;
 const DESK_RECHECK_MS = 5000;

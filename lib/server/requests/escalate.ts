@@ -13,10 +13,9 @@ import { addNotices } from "@/lib/server/outbox/outbox";
 import { CHANGED } from "@/lib/server/platform/bus";
 import { audienceOf, decidingOwner, peopleReader } from "./audience";
 import { followOwner } from "./follow-owner";
+import { isPending } from "./read";
 
 const PER_SWEEP = 200;
-
-const isPending = eq(requests.status, "pending");
 
 function selectWaiting(ctx: ServerContext) {
   const { id, runId, approvers, runOwnerId, escalatesAt, stranded } = requests;

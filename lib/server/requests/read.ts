@@ -102,7 +102,7 @@ export async function listRequests(ctx: Context, query: RequestsQuery): Promise<
   return pageOf(found, query.limit, { item: ({ request }) => request, cursor: ({ row }) => [row.createdAt, row.id] });
 }
 
-const isPending = eq(requests.status, "pending");
+export const isPending = eq(requests.status, "pending");
 
 /** `where` chooses among `requests`. */
 export const countPending = (ctx: Context, where?: SQL) =>

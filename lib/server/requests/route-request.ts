@@ -8,9 +8,8 @@ import { escalationMinutes, type ProjectSettings } from "@/lib/protocol/projects
 import type { Tx } from "@/lib/server/context/context";
 import { peopleWithAccess } from "@/lib/server/context/project-roles";
 import { projectInScope } from "@/lib/server/context/scope";
+import { MINUTE_MS } from "@/lib/values/durations";
 import { audienceOf, decidingOwner } from "./audience";
-
-const MINUTE_MS = 60_000;
 
 type Unrouted = Pick<typeof requests.$inferInsert, "runId" | "asked" | "hold">;
 

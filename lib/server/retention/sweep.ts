@@ -8,11 +8,11 @@ import type { Server } from "@/lib/server/context/caller";
 import type { ServerContext, Tx } from "@/lib/server/context/context";
 import { transact } from "@/lib/server/context/transact";
 import { withDefaults } from "@/lib/server/projects/settings";
+import { DAY_MS } from "@/lib/values/durations";
 import { eraseRuns } from "./erase-runs";
 import { expiredFamilies } from "./expired";
 import { firstSlice } from "./slice";
 
-const DAY_MS = 24 * 3_600_000;
 /** Under the time that a shutdown waits for a sweep. What is left goes in the next one. */
 const BUDGET_MS = 2000;
 const PAUSE_MS = 20;

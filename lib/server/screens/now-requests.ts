@@ -7,12 +7,12 @@ import type { Context } from "@/lib/server/context/context";
 import { projectInScope } from "@/lib/server/context/scope";
 import { requestsShownTo } from "@/lib/server/owners/mine";
 import { selectRequests } from "@/lib/server/requests/read";
+import { HOUR_MS } from "@/lib/values/durations";
 import { closedWithin, decidedByPerson, isQueued, queuedRequestIds } from "./request-queue";
 import { toShownRequests } from "./shown-requests";
 
 const SHOWN = { requests: 40, undelivered: 10 };
 const MAX_PAGES = 25;
-const HOUR_MS = 3_600_000;
 
 type Flags = Record<"pending" | "blocking" | "queued" | "unconfirmed" | "shown", boolean>;
 

@@ -15,9 +15,10 @@ import { nowChoice } from "@/lib/server/owners/choices";
 import { isMyRun } from "@/lib/server/owners/mine";
 import { reviewQueue } from "@/lib/server/reviews/read";
 import { listOpenLapses } from "@/lib/server/schedules/lapses";
+import { DAY_MS } from "@/lib/values/durations";
 import { latestDirectives } from "./directives";
 import { readNowRequests } from "./now-requests";
-import { DAY_MS, listConditions, readRunLists } from "./run-lists";
+import { listConditions, readRunLists } from "./run-lists";
 import { totalsOf } from "./totals";
 
 const SHOWN_LAPSES = 20;

@@ -10,12 +10,12 @@ import type { Person } from "@/lib/server/context/caller";
 import type { Context } from "@/lib/server/context/context";
 import { projectInScope } from "@/lib/server/context/scope";
 import { requestsShownTo } from "@/lib/server/owners/mine";
+import { isPending } from "@/lib/server/requests/read";
+import { HOUR_MS } from "@/lib/values/durations";
 
 /** A closed request keeps its place this long, so that the person sees what became of it. */
 export const LINGER_MS = 20_000;
-const HOUR_MS = 3_600_000;
 
-const isPending = eq(requests.status, "pending");
 export const decidedByPerson = sql`${requests.decision} -> 'by' ->> 'kind' = 'person'`;
 export const closedWithin = (ctx: Context, ms: number) => gt(requests.closedAt, new Date(ctx.clock.now() - ms));
 /** It is pending, or lingers. */

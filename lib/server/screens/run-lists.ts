@@ -11,9 +11,9 @@ import type { Context } from "@/lib/server/context/context";
 import { projectInScope, runInScope } from "@/lib/server/context/scope";
 import { isReady } from "@/lib/server/reviews/read";
 import { selectRuns } from "@/lib/server/runs/read";
+import { DAY_MS } from "@/lib/values/durations";
 import { groupBy } from "@/lib/values/group-by";
 
-export const DAY_MS = 24 * 3_600_000;
 const MOST_IN_LIST = 60;
 /** Once the working runs do not all fit, History has to list them anyway. */
 const MOST_WORKING_ALONE = 20;

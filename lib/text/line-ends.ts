@@ -1,0 +1,1 @@
+export const withoutCr = (line: string) => (line.endsWith("\r") ? line.slice(0, -1) : line);
