@@ -4,6 +4,7 @@ import { LinkRow } from "@/components/ui/card";
 import { LocalTime } from "@/components/ui/local-time";
 import { StatusLabel } from "@/components/ui/status-label";
 import { linesShown, presentAction } from "@/lib/present/action";
+import { plainTitle } from "@/lib/present/agent-text";
 import { editedLines } from "@/lib/present/approved-edit";
 import { outcomeLabel } from "@/lib/present/request";
 import type { ClosedRequest } from "@/lib/protocol/history";
@@ -63,7 +64,8 @@ export function DecisionRow({ request }: { request: ClosedRequest }) {
       <DecisionEdit request={request} />
       <DecisionText request={request} max={160} />
       <p className="mt-0.5 text-muted text-xs">
-        <LocalTime at={request.closedAt ?? request.createdAt} /> · <AgentText max={80}>{request.runTitle}</AgentText>
+        <LocalTime at={request.closedAt ?? request.createdAt} /> ·{" "}
+        <AgentText max={80}>{plainTitle(request.runTitle)}</AgentText>
       </p>
     </LinkRow>
   );

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import { Card, CardList } from "@/components/ui/card";
 import { Disclosure } from "@/components/ui/disclosure";
+import { plainTitle } from "@/lib/present/agent-text";
 import { formatTotal } from "@/lib/present/cost";
 import type { Insights } from "@/lib/protocol/insights";
 import type { Spend as SpendFigures } from "@/lib/protocol/spend";
@@ -51,7 +52,9 @@ function Outcomes({ stuck, accepted: { changes, costed, each, runs } }: SpendFig
                     prefetch={false}
                     className="flex min-h-11 items-center gap-3 text-sm"
                   >
-                    <span className="min-w-0 flex-1 truncate underline underline-offset-2">{run.title}</span>
+                    <span className="min-w-0 flex-1 truncate underline underline-offset-2">
+                      {plainTitle(run.title)}
+                    </span>
                     {run.changes > 1 && <span className="text-muted">{run.changes} changes</span>}
                     <span className="font-semibold tabular-nums">{formatTotal(run) ?? "unknown"}</span>
                   </Link>

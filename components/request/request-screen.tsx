@@ -10,7 +10,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Panes } from "@/components/ui/panes";
 import { Section } from "@/components/ui/section";
 import { StatusLabel } from "@/components/ui/status-label";
-import { plainText } from "@/lib/present/agent-text";
+import { plainText, plainTitle } from "@/lib/present/agent-text";
 import { toDecidable } from "@/lib/present/decidable";
 import { commitLines, fitsCard, outcomeLabel, type ShownRequest } from "@/lib/present/request";
 import { linesForAudit, onlyAsked, progressLine, runContextLabel, runLines } from "@/lib/present/run";
@@ -125,7 +125,9 @@ export function RequestScreen({ request, run, fitsRule, nextId, nowHref, now }: 
               <CardList>
                 <LinkRow href={`/runs/${run.id}`}>
                   <p className="font-semibold">
-                    <AgentText max={200}>{onlyAsked(run) ? "Asked from the command line" : run.title}</AgentText>
+                    <AgentText max={200}>
+                      {onlyAsked(run) ? "Asked from the command line" : plainTitle(run.title)}
+                    </AgentText>
                   </p>
                   <p className="text-muted text-sm">
                     <AgentText>{runContextLabel(run)}</AgentText>

@@ -4,6 +4,7 @@ import { ButtonLink } from "@/components/ui/button";
 import { CardList, LinkRow } from "@/components/ui/card";
 import { Section } from "@/components/ui/section";
 import { TEXT } from "@/components/ui/tone";
+import { plainTitle } from "@/lib/present/agent-text";
 import { statusOf, stuckFindingOf } from "@/lib/present/run";
 import type { Family } from "@/lib/present/run-parts";
 import type { Run } from "@/lib/protocol/runs";
@@ -45,7 +46,7 @@ export function ChildRuns({ runId, members, total }: Family & { runId: string })
                 <div className="min-w-0 flex-1">
                   <p className="flex items-baseline justify-between gap-3">
                     <span className="line-clamp-2 font-semibold">
-                      <AgentText max={200}>{run.title}</AgentText>
+                      <AgentText max={200}>{plainTitle(run.title)}</AgentText>
                     </span>
                     <span className="shrink-0 text-muted text-xs">
                       {run.undated ? "undated" : formatDuration(run.time.totalMs)}
