@@ -196,3 +196,12 @@ test("a verdict that was marked as wrong is left out of its checks' pass rates",
   expect((await api.owner.post(`runs/${id}/verdicts/wrong`, { verdict: "b", note: "Cached" })).status).toBe(200);
   expect((await api.read()).checks).toMatchObject([{ name: "unit", results: 2, passed: 1, passRate: 0.5 }]);
 });
+
+test("for a destructive command, only a rule that rejects it is suggested", async () => {
+  const api = await aProject();
+  const { id } = await api.ask("run", { action: { tool: "Bash", input: { command: "rm -rf build" } } });
+  server.pass(1000);
+  expect((await api.read()).causes).toMatchObject([{ requests: 1, draftFrom: null }]);
+  await api.decide(id, { outcome: "rejected" });
+  expect((await api.read()).causes).toContainEqual(expect.objectContaining({ rejected: 1, draftFrom: id }));
+});
