@@ -138,7 +138,7 @@ test("runs that do not fit are counted, and resting ones do not crowd out one th
   await own.send("child", { ...started, parent: "parent" });
   const { counts, sorted, capped } = await own.now();
   expect(sorted.stopped).toMatchObject([{ run: { key: "asks" } }]);
-  expect(counts).toEqual({ working: 64, stopped: 1, stuck: 0, sentBack: 0 });
+  expect(counts).toEqual({ working: 64, asking: 1, paused: 0, stuck: 0, sentBack: 0, undelivered: 0 });
   expect(capped).toBe(true);
 });
 
