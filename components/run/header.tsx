@@ -27,7 +27,7 @@ function headerStatus(run: Run): Status | null {
 
 function whenOf(run: Run, now: number, imported: boolean): ReactNode {
   if (run.undated) return "undated";
-  const stoppedAt = run.finishedAt ?? (run.state === "idle" ? run.idle?.since : imported && run.lastEventAt);
+  const stoppedAt = run.finishedAt ?? (run.state === "idle" ? run.idle?.since : null) ?? (imported && run.lastEventAt);
   if (stoppedAt) return <Ago at={stoppedAt} now={now} />;
   return (
     run.lastEventAt && (

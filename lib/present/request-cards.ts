@@ -4,6 +4,7 @@ import { clip } from "../text/format";
 import { groupBy } from "../values/group-by";
 import { canonicalJson, isObject } from "../values/json";
 import { presentAction, toolToName } from "./action";
+import { plainTitle } from "./agent-text";
 import type { ShownRequest } from "./request";
 import { onlyAsked, progressLine, type RunLine, runLines } from "./run";
 import { hasChecks, isFailing } from "./run-row";
@@ -75,5 +76,5 @@ export function linesOnCard({ request, run }: Asked): RunLine[] {
 export const askerOf = ({ root, run }: Asked) =>
   [...new Set([root, run])]
     .filter((one) => !onlyAsked(one))
-    .map(({ title }) => clip(title, 60))
+    .map(({ title }) => clip(plainTitle(title), 60))
     .join(" › ");

@@ -161,3 +161,15 @@ test("a viewer gets no controls, and these screens fit and pass axe", async () =
   expect(errors).toEqual([]);
   await page.close();
 });
+
+test("an imported run keeps the History tab, and is not called active", async () => {
+  const at = "2024-01-01T00:00:00Z";
+  const own = await addProject(shared.url);
+  await own.send("old", { type: "run.started", title: "Fix `tax`", source: "import", at });
+  const { page } = await openSignedIn(browser, shared.url);
+  await page.goto(`/history?project=${own.project}`);
+  await page.getByRole("link", { name: /^Fix tax/ }).tap();
+  await see(page.getByRole("heading", { level: 1 })).toHaveText("Fix tax");
+  await see(page.locator("main header")).toContainText(/· \d+\sd\sago/);
+  await see(page.locator("nav[aria-label=Main] [aria-current]")).toHaveText("History");
+});

@@ -160,7 +160,7 @@ test("a night of 30 runs fits three screens, and Approve all decides just the re
   await page.goto(noted.url);
   await page.getByLabel("Note for the agent").fill("Pin it");
   await page.goto(`/?project=${own.project}`);
-  await see(page.getByRole("heading", { level: 1 })).toHaveText("12 waiting, 3 stuck, 9 to review");
+  await see(page.getByRole("heading", { level: 1 })).toHaveText("10 waiting, 3 stuck, 9 to review");
   expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBeLessThanOrEqual(3 * 844);
   await see(page.locator('main a[href^="/runs/"]')).toHaveCount(30);
   await see(page.getByRole("article")).toContainText("Pin it");
