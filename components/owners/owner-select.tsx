@@ -16,7 +16,7 @@ export function OwnerSelect({ people, current = "", none = "Nobody: everyone is 
       label="Belongs to"
       name="ownerId"
       defaultValue={current}
-      hint="Its runs are theirs, and they are asked first."
+      hint="The person you choose owns its runs, and is asked first."
     >
       <option value="">{none}</option>
       {people.map(({ id, name }) => (

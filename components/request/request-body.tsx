@@ -16,12 +16,14 @@ import { DangerNotice, DraftedAction, UnlessEdited, UnsentDraft } from "./drafte
 
 const VERBS = { command: "to run", diff: "to edit", write: "to write", plan: "to follow this plan" };
 
-function QuestionText({ question, answer }: { question: Question; answer?: string[] }) {
+function QuestionText({ question, answer, title }: { question: Question; answer?: string[]; title?: string }) {
   return (
     <div>
-      <p className="text-muted text-sm">
-        <AgentText>{question.text}</AgentText>
-      </p>
+      {question.text !== title && (
+        <p className="text-muted text-sm">
+          <AgentText>{question.text}</AgentText>
+        </p>
+      )}
       <p className={answer ? "whitespace-pre-wrap font-semibold" : undefined}>
         <AgentText max={Infinity}>
           {answer?.join(", ") ?? question.options?.map(({ label }) => label).join(" / ") ?? ""}
@@ -83,13 +85,18 @@ export function RequestBody({ request, action, decidable, lastWords, canAnswer, 
       </Card>
     </Section>
   );
+  // Without options or an answer, its text is all that the card has.
+  const [only, other] = questions;
+  const saidByTitle = !other && (only?.options?.length || answers.size > 0) ? request.title : undefined;
   const asks = request.kind === "question" && (
     <Section title={answers.size > 0 ? "The answer" : "It asks"}>
       <Card className="space-y-3">
         {pending && canAnswer ? (
           <QuestionFields request={decidable} questions={questions} title={request.title} />
         ) : (
-          questions.map((one) => <QuestionText key={one.id} question={one} answer={answers.get(one.id)} />)
+          questions.map((one) => (
+            <QuestionText key={one.id} question={one} title={saidByTitle} answer={answers.get(one.id)} />
+          ))
         )}
       </Card>
     </Section>

@@ -36,7 +36,7 @@ export default async function LimitsPage({ searchParams }: { searchParams: Promi
         </div>
       )}
       {project && settings ? (
-        <Section title={`In the project “${project}”`} aside={!canChange && "Only an owner can change these"}>
+        <Section title={`In the project “${project}”`} aside={!canChange && "Set by an owner"}>
           {lately && <LimitCannotHold limitUsd={limitUsd} cost={lately} isOwner={canChange} />}
           <LimitsForm
             key={project}
