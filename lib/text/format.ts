@@ -1,5 +1,3 @@
-import { DAY_MS } from "../values/durations";
-
 const isLowSurrogate = (code: number) => code >= 0xdc00 && code <= 0xdfff;
 
 /** The first `max` characters at most, never ending in half a surrogate pair. */
@@ -37,7 +35,9 @@ export function formatDuration(ms: number): string {
 }
 
 /** "38 min ago", and from two days on only the days. */
-export const formatAgo = (ms: number) => `${formatDuration(ms < 2 * DAY_MS ? ms : ms - (ms % DAY_MS))} ago`;
+export function formatAgo(ms: number): string {
+  return `${formatDuration(ms).replace(/ d .*/, " d")} ago`;
+}
 
 /** Like `formatDuration`, but never in days: many agents can spend 300 h in one. */
 export function formatHours(ms: number): string {
