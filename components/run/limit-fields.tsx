@@ -5,7 +5,7 @@ import type { LimitsChange, LimitsReport } from "@/lib/protocol/projects";
 
 const MEASURES = [
   { name: "costUsd", label: "Cost, in US$", what: "cost", step: "any", min: 0.0001 },
-  { name: "minutes", label: "Minutes of work", what: "time", step: "any", min: 0.01 },
+  { name: "minutes", label: "Active minutes", what: "time", step: "any", min: 0.01 },
   { name: "iterations", label: "Iterations", what: "iterations", step: 1, min: 1 },
   { name: "tokens", label: "Tokens", what: "tokens", step: 1, min: 1 },
 ] as const;

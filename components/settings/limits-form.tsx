@@ -49,7 +49,11 @@ export function LimitsForm({ project, settings, today, canChange }: Props) {
     setSaved(ok);
   }
   const fields = (
-    <fieldset disabled={!canChange || !hydrated} onChange={() => setSaved(false)} className="grid min-w-0 gap-3">
+    <fieldset
+      disabled={!canChange || !hydrated}
+      onChange={() => setSaved(false)}
+      className={`grid min-w-0 gap-3 ${canChange ? "" : "[&_input]:border-line [&_input]:bg-transparent"}`}
+    >
       <Card className="grid gap-3">
         <LimitFields field={field} />
         <p className="text-muted text-sm">

@@ -15,7 +15,7 @@ import { useGrowingRows } from "./use-growing-rows";
 
 // 16 px, since iOS zooms in on anything smaller.
 const CONTROL =
-  "block min-h-11 w-full rounded-xl border border-edge/60 bg-page px-3 py-2 text-[1rem] text-ink aria-invalid:border-bad disabled:border-line disabled:bg-transparent";
+  "block min-h-11 w-full rounded-xl border border-edge/60 bg-page px-3 py-2 text-[1rem] text-ink aria-invalid:border-bad";
 
 /** The sentence to show beside each control of a `Form`, by the control's name. */
 export const FieldErrors = createContext<ReadonlyMap<string, string>>(new Map());
