@@ -12,9 +12,9 @@ import { type Connection, findConnection, findRepository, otherConnections } fro
 import { deliver } from "@/lib/sdk/deliver";
 import { LoopwatchError } from "@/lib/sdk/errors";
 import { Spool, spoolFolder } from "@/lib/sdk/spool";
-import { parseObject } from "@/lib/sdk/transport";
 import { inPowerShell } from "@/lib/system/programs";
 import { formatDuration, plural } from "@/lib/text/format";
+import { parseObject } from "@/lib/values/json";
 import { changeThisHost } from "../machine/host";
 import { isAlive } from "../machine/is-alive";
 import { GATE_WOULD_BE_OPEN } from "./connect";

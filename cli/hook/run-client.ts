@@ -5,7 +5,6 @@ import { SendOrder } from "@/lib/sdk/backlog";
 import type { Connection } from "@/lib/sdk/config";
 import { deliver } from "@/lib/sdk/deliver";
 import { fetchDirectives } from "@/lib/sdk/directives";
-import { withTimeout } from "@/lib/sdk/retry";
 import { Spool, spoolFolder } from "@/lib/sdk/spool";
 import { stamp } from "@/lib/sdk/stamp";
 import { type Call, type Reply, send } from "@/lib/sdk/transport";
@@ -133,7 +132,12 @@ export class RunClient {
       const ask = () => fetchDirectives(this.connection, this.run, { signal });
       // Asked for apart, since long events, or the server's work on a backlog, may use up the time.
       const asked = needsDirectives && !isShort ? ask() : null;
-      const delivery = await deliver(this.connection, this.#spool, { names: first, signal, onReply });
+      const delivery = await deliver(this.connection, this.#spool, {
+        names: first,
+        signal,
+        onReply,
+        plainSocket: true,
+      });
       isLeft = delivery.kind !== "sent";
       if (!needsDirectives || directives || delivery.kind === "refused") return delivery;
       const reply = await (asked ?? (isLeft && !signal.aborted ? ask() : null));
@@ -158,7 +162,10 @@ export class RunClient {
   /** A server that has just failed is not tried again, or each call would add its own wait. */
   async #withShortTimeout<T extends { kind: string; slow?: boolean }>(attempt: (signal: AbortSignal) => Promise<T>) {
     if (Date.now() - this.#lastFailedAt < QUICK_MS) return { kind: "unreachable", reason: "no reply in time" } as const;
-    const result = await withTimeout(QUICK_MS, undefined, attempt);
+    // Not `withTimeout`, which also aborts after a success. A process's first abort takes 3 ms.
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(), QUICK_MS);
+    const result = await attempt(limit.signal).finally(() => clearTimeout(timer));
     if (result.kind === "unreachable") this.#lastFailedAt = Date.now();
     const isDown = result.kind === "unreachable" && !result.slow;
     this.#failure = result.kind === "refused" ? "refused" : isDown ? "down" : null;

@@ -1,7 +1,6 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import type { TranscriptEntry } from "@/lib/harnesses/shared/hooks/adapter";
-import { parseObject } from "@/lib/sdk/transport";
-import { isObject, type JsonObject } from "@/lib/values/json";
+import { isObject, type JsonObject, parseObject } from "@/lib/values/json";
 import type { Hook } from "./hook";
 import { fingerprint } from "./match-call";
 import { digest } from "./state/file-store";

@@ -1,7 +1,7 @@
+import { parseObject } from "../values/json";
 import { senderTime } from "./clock";
 import type { Spool } from "./spool";
 import { stamp } from "./stamp";
-import { parseObject } from "./transport";
 
 /** So little goes in one call on any link, and so keeps its order. */
 const SHORT_BYTES = 32_000;

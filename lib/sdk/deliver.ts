@@ -1,8 +1,9 @@
 import type { IngestReply } from "../protocol/events";
+import { parseObject } from "../values/json";
 import { Batcher } from "./batches";
 import type { Connection } from "./config";
 import type { Spool } from "./spool";
-import { parseObject, type Refused, type ServerUnreachable, send } from "./transport";
+import { type Refused, type ServerUnreachable, send } from "./transport";
 
 /** After `unreachable` or `refused`, what was not confirmed is still in the spool. */
 export type Delivery = { kind: "sent" } | ServerUnreachable | Refused;
@@ -17,6 +18,8 @@ export interface DeliverOptions {
   batcher?: Batcher;
   /** Lets the process exit in the middle of a call. */
   unref?: boolean;
+  /** For a process that sends once and ends. It needs a `signal` that ends the wait. */
+  plainSocket?: boolean;
   signal?: AbortSignal;
   /** Each reply, with its warnings, run links and directives. */
   onReply?: (reply: IngestReply) => void;
@@ -25,7 +28,7 @@ export interface DeliverOptions {
 
 /** Sends files in their order, and stops at the first batch that does not get through. */
 export async function deliver(connection: Connection, spool: Spool, options: DeliverOptions = {}): Promise<Delivery> {
-  const { names = spool.list(), batcher = new Batcher(), signal, unref } = options;
+  const { names = spool.list(), batcher = new Batcher(), signal, unref, plainSocket } = options;
   const reject = (line: string, error: string) => {
     spool.addRejected(line, error);
     options.onRejected?.({ event: parseObject(line), error });
@@ -33,8 +36,8 @@ export async function deliver(connection: Connection, spool: Spool, options: Del
 
   async function post(lines: string[]): Promise<Delivery> {
     const body = `[${lines.join(",")}]`;
-    const call = { method: "POST", path: "/api/v1/events", body, expect: "rejected", signal, unref } as const;
-    const reply = await send<IngestReply>(connection, call);
+    const call = { method: "POST", path: "/api/v1/events", body, expect: "rejected" } as const;
+    const reply = await send<IngestReply>(connection, { ...call, signal, unref, plainSocket });
     if (reply.kind === "unreachable") return reply;
     if (reply.kind === "ok" || (reply.status === 422 && Array.isArray(reply.body.rejected))) {
       const result = reply.body as IngestReply;

@@ -8,6 +8,16 @@ export const isObject = (value: unknown): value is JsonObject =>
 /** The value if it is an object, else an empty one, so that the fields of untrusted JSON can be read as absent. */
 export const asObject = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
+/** Null unless the text is a JSON object. */
+export function parseObject(text: string): JsonObject | null {
+  try {
+    const value = JSON.parse(text);
+    return isObject(value) ? value : null;
+  } catch {
+    return null;
+  }
+}
+
 /** The value if it is a list, else an empty one. */
 export const asArray = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 

@@ -7,7 +7,7 @@ import { bash, conversation, HOOK } from "./support/harness";
 import { reviewer } from "./support/reviewer";
 
 const PRELOAD = join(ROOT, "tests", "cli", "support", "what-loads.cjs");
-const NEEDED = ["node:crypto", "node:http", "node:os"];
+const NEEDED = ["node:crypto", "node:net", "node:os"];
 /** Every start reads all of it. */
 const MOST_BYTECODE = 800_000;
 

@@ -1,8 +1,7 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
 import { codeOf, messageOf } from "@/lib/sdk/errors";
-import { parseObject } from "@/lib/sdk/transport";
-import { asObject, type JsonObject, objectsIn } from "@/lib/values/json";
+import { asObject, type JsonObject, objectsIn, parseObject } from "@/lib/values/json";
 
 export type Listed = { kind: "listed"; hooks: JsonObject[] } | { kind: "failed"; why: string };
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { parseObject } from "@/lib/sdk/transport";
+import { parseObject } from "@/lib/values/json";
 import { HOOK_TIMEOUT_SECONDS } from "../shared/hooks/adapter";
 import { HOOK_FILE, hookLine, type Setup, whyNoHookLine } from "../shared/setup/installation";
 import { groupsFor, type Handler, jsonHooks } from "../shared/setup/json-hooks";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { parseObject } from "@/lib/sdk/transport";
+import { parseObject } from "@/lib/values/json";
 import { built, hookWords, type Setup, shellLine } from "../shared/setup/installation";
 import { SettingsError } from "../shared/setup/json-text";
 

@@ -1,6 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { parseObject } from "@/lib/sdk/transport";
-import { asObject, type JsonObject } from "@/lib/values/json";
+import { asObject, type JsonObject, parseObject } from "@/lib/values/json";
 
 export type HookOutput = { kind?: string; text?: string; answers?: unknown };
 
