@@ -23,6 +23,11 @@ export interface Database {
   pools: Record<PoolName, Db>;
   /** `main`, giving way to other work between queries. */
   forPages: Db;
+  /**
+   * Like `forPages`, but Postgres may keep a statement's plan. It is for what Now reads at every change, which takes longer to
+   * plan than to run. It is not for a search, where the best plan depends on what is sought.
+   */
+  forNow: Db;
   /** Postgres only: the ingest pool's connections have `FIRST_WAIT_MS` as their lock timeout. */
   ingestHasLockTimeout?: boolean;
   /** Wakes other server processes. Only ever shortens a wait. */

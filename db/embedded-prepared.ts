@@ -20,10 +20,10 @@ interface Prepared {
 }
 
 /**
- * A client that prepares each statement once. PGlite's own `query` has it parsed and planned at every call, in six
- * exchanges with the engine, which is most of what a short statement costs.
+ * Clients that prepare each statement once. PGlite's own `query` has it parsed and planned at every call, in six
+ * exchanges with the engine, which is most of what a short statement costs. `byKey` plans with `KEPT_PLAN_SETTINGS`.
  */
-export function preparedClient(client: PGlite): Client {
+export function preparedClients(client: PGlite): { byKey: Client; withUsualPlans: Client } {
   /** By text, the least recently used first. */
   const statements = new Map<string, Prepared>();
   let count = 0;
@@ -68,5 +68,14 @@ export function preparedClient(client: PGlite): Client {
       return work({ ...tx, query });
     });
 
-  return { transaction, query: (...args) => transaction((tx) => tx.query(...args)) };
+  // The steps of PGlite's own `query`, so that it never runs inside another caller's transaction.
+  const query: Client["query"] = async (...args) => {
+    await client._checkReady();
+    return client._runExclusiveTransaction(() => client.runExclusive(() => run(...args)));
+  };
+
+  return {
+    byKey: { transaction, query: (...args) => transaction((tx) => tx.query(...args)) },
+    withUsualPlans: { query, transaction: (work) => client.transaction(work) },
+  };
 }

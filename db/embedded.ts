@@ -6,7 +6,7 @@ import { drizzle } from "drizzle-orm/pglite";
 import { syncPath } from "@/lib/system/sync";
 import type { Database } from "./database";
 import { startEngine } from "./embedded-engine";
-import { type Client, preparedClient } from "./embedded-prepared";
+import { type Client, preparedClients } from "./embedded-prepared";
 import { startUpkeep } from "./embedded-upkeep";
 import { lockFolder } from "./folder-lock";
 import { takingTurns } from "./turns";
@@ -44,7 +44,7 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
       if (!closed) recovering = recover();
     });
     const stopUpkeep = startUpkeep(client);
-    return { client, prepared: preparedClient(client), stopUpkeep };
+    return { client, prepared: preparedClients(client), stopUpkeep };
   }
 
   /** What Postgres's parent process does after a crash: start again, which replays the log. */
@@ -75,10 +75,12 @@ export async function openEmbedded(dataFolder: string): Promise<Database> {
     return drizzle({ client: client as PGlite, casing: "snake_case" });
   }
   const main = poolOn(() => engine.client);
+  const takeTurn = takingTurns();
   return {
     kind: "embedded",
-    pools: { main, ingest: poolOn(() => engine.prepared), decisions: main },
-    forPages: poolOn(() => engine.client, takingTurns()),
+    pools: { main, ingest: poolOn(() => engine.prepared.byKey), decisions: main },
+    forPages: poolOn(() => engine.client, takeTurn),
+    forNow: poolOn(() => engine.prepared.withUsualPlans, takeTurn),
     // The lock admits one process, so there is nobody else to wake.
     notify: async () => {},
     listen: () => {},

@@ -70,9 +70,11 @@ export async function openPostgres(given: string, options: PostgresOptions): Pro
     main: preparedPool(6, PLAN_EACH_CALL),
     ingest: preparedPool(4, { ...KEPT_PLAN_SETTINGS, lock_timeout: FIRST_WAIT_MS }),
     decisions: preparedPool(3, PLAN_EACH_CALL),
+    now: preparedPool(3, {}),
   };
   const withDrizzle = (client: postgres.Sql) => drizzle({ client, casing: "snake_case" });
   const send = (message: string) => pools.main.notify(CHANNEL, message);
+  const takeTurn = takingTurns();
   let listener: ReturnType<typeof startListener> | undefined;
   return {
     kind: "postgres",
@@ -81,7 +83,8 @@ export async function openPostgres(given: string, options: PostgresOptions): Pro
       ingest: withDrizzle(pools.ingest),
       decisions: withDrizzle(pools.decisions),
     },
-    forPages: withDrizzle(sendingAfter(takingTurns(), pools.main)),
+    forPages: withDrizzle(sendingAfter(takeTurn, pools.main)),
+    forNow: withDrizzle(sendingAfter(takeTurn, pools.now)),
     ingestHasLockTimeout: prepares,
     async notify(message) {
       if (options.notify && !listener?.isHopeless()) await send(message);

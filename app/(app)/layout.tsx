@@ -6,12 +6,12 @@ import { Installed } from "@/components/shell/installed";
 import { Navigation } from "@/components/shell/navigation";
 import { Shortcuts } from "@/components/shell/shortcuts";
 import { LiveProvider } from "@/components/ui/live";
-import { requirePerson } from "@/lib/server/http/page-context";
+import { requirePerson, withKeptPlans } from "@/lib/server/http/page-context";
 import { requestsShownTo } from "@/lib/server/owners/mine";
 import { countPending } from "@/lib/server/requests/read";
 
 export default async function AppLayout({ children }: { children: ReactNode }) {
-  const ctx = await requirePerson();
+  const ctx = withKeptPlans(await requirePerson());
   const waiting = await countPending(ctx, requestsShownTo(ctx.caller.id));
   return (
     <LiveProvider renderedAt={ctx.clock.now()}>

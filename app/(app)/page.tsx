@@ -28,7 +28,7 @@ import { type FlaggedRun, headline, rowsInSight } from "@/lib/present/triage";
 import { hasRole } from "@/lib/protocol/access";
 import type { Run } from "@/lib/protocol/runs";
 import { mayActIn } from "@/lib/server/context/project-roles";
-import { requirePerson } from "@/lib/server/http/page-context";
+import { requirePerson, withKeptPlans } from "@/lib/server/http/page-context";
 import { projectChoices } from "@/lib/server/projects/list";
 import { readChecklist } from "@/lib/server/screens/checklist";
 import { readNow } from "@/lib/server/screens/now";
@@ -41,14 +41,16 @@ const NON_BLOCKING_IN_SIGHT = 2;
 const RESTING_IN_SIGHT = 5;
 
 export default async function NowPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
-  const ctx = await requirePerson();
+  const ctx = withKeptPlans(await requirePerson());
   const person = ctx.caller;
   const lastVisit = Math.max(0, Number((await cookies()).get(VISIT_COOKIE)?.value)) || undefined;
   const given = await searchParams;
   const pages = /^\d{1,3}$/.test(param(given.pages) ?? "") ? Number(given.pages) : undefined;
-  const screen = await readNow(ctx, { project: param(given.project), lastVisit, pages });
+  const [screen, checklist] = await Promise.all([
+    readNow(ctx, { project: param(given.project), lastVisit, pages }),
+    readChecklist(ctx),
+  ]);
   const { now, sorted, cards, totals, projects, pendingCount, hosts, otherHosts, shows, lapses } = screen;
-  const checklist = await readChecklist(ctx);
   const switchable = hosts.filter((host) => mayActIn(person, host.project));
   const canSwitch = switchable.length > 0 || hosts.length === 0;
   const above = (

@@ -198,3 +198,23 @@ test("a run that lacks its decision is not also working, unless it goes on witho
   await own.send("run", { type: "message", text: "Going on without it." });
   expect((await own.now()).sorted.working).toHaveLength(1);
 });
+
+test("of many finished runs, Now lists the latest, and all that have ended since the last visit", async () => {
+  const own = await aProject();
+  const finishMany = async (name, length) => {
+    server.pass(1000);
+    const ends = Array.from({ length }, (_, at) => ({ run: `${name}-${at}`, type: "run.finished", outcome: "failed" }));
+    expect((await own.agent.post("events", ends)).body.rejected).toEqual([]);
+    server.pass(1000);
+  };
+  await finishMany("evening", 10);
+  const lastVisit = ctx.clock.now();
+  await finishMany("night", 30);
+
+  const { sorted, capped } = await readNow(ctx, { project: own.project, lastVisit });
+  expect(sorted.resting.map(({ key }) => key.split("-")[0])).toEqual(Array(30).fill("night"));
+  expect(capped).toBe(true);
+  const later = await own.now();
+  expect(later.sorted.resting).toHaveLength(20);
+  expect(later.totals.runs).toBe(40);
+});

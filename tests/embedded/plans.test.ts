@@ -1,7 +1,7 @@
 import { inArray, sql } from "drizzle-orm";
 import { drizzle } from "drizzle-orm/pglite";
 import { expect, test } from "vitest";
-import { preparedClient } from "@/db/embedded-prepared";
+import { preparedClients } from "@/db/embedded-prepared";
 import { migrate } from "@/db/migrate";
 import { projects } from "@/db/schema/access";
 import { runs } from "@/db/schema/runs";
@@ -58,7 +58,7 @@ test("after many runs of one entry, adding to a long run does not read it", asyn
 
 test("a kept plan that was made for a small table does not read it whole once it has grown", async () => {
   const client = await emptyPGlite();
-  const prepared = preparedClient(client);
+  const prepared = preparedClients(client).byKey;
   await client.exec("create table marks (id int primary key); insert into marks values (0); analyze marks");
   const find = "select id from marks where id = $1";
   for (let n = 0; n < 8; n++) await prepared.query(find, [0]);
@@ -75,18 +75,36 @@ test("a kept plan that was made for a small table does not read it whole once it
   expect((await client.query("show enable_seqscan")).rows).toEqual([{ enable_seqscan: "on" }]);
 });
 
-test("prepared statements outlast errors, and only so many are kept", async () => {
+test("a prepared query never runs inside another caller's transaction", async () => {
   const client = await emptyPGlite();
-  const prepared = preparedClient(client);
-  await client.exec("create table marks (id int primary key)");
-  const insert = "insert into marks values ($1)";
-  const together = prepared.transaction((tx) => Promise.all([1, 1, 2].map((id) => tx.query(insert, [id]))));
-  await expect(together).rejects.toMatchObject({ code: "23505" });
-  await expect(prepared.query("select from nowhere")).rejects.toMatchObject({ code: "42P01" });
-  await expect(prepared.query(insert, ["one"])).rejects.toMatchObject({ code: "22P02" });
-  for (let n = 0; n < 250; n++) await prepared.query(`select ${n}`);
-
-  await prepared.query(insert, [3]);
-  expect((await client.query("select id from marks")).rows).toEqual([{ id: 3 }]);
-  expect((await client.query("select count(*)::int from pg_prepared_statements")).rows).toEqual([{ count: 200 }]);
+  const { byKey, withUsualPlans } = preparedClients(client);
+  await client.exec("create table marks (id int)");
+  let read: unknown;
+  const undone = byKey.transaction(async (tx) => {
+    await tx.query("insert into marks values (1)");
+    read = withUsualPlans.query("select id from marks");
+    await new Promise(setImmediate);
+    throw new Error("Undo it.");
+  });
+  await expect(undone).rejects.toThrow("Undo it.");
+  expect(await read).toMatchObject({ rows: [] });
 });
+
+test.each(["byKey", "withUsualPlans"])(
+  "prepared statements outlast errors, and only so many are kept: %s",
+  async (kind) => {
+    const client = await emptyPGlite();
+    const prepared = preparedClients(client)[kind];
+    await client.exec("create table marks (id int primary key)");
+    const insert = "insert into marks values ($1)";
+    const together = prepared.transaction((tx) => Promise.all([1, 1, 2].map((id) => tx.query(insert, [id]))));
+    await expect(together).rejects.toMatchObject({ code: "23505" });
+    await expect(prepared.query("select from nowhere")).rejects.toMatchObject({ code: "42P01" });
+    await expect(prepared.query(insert, ["one"])).rejects.toMatchObject({ code: "22P02" });
+    for (let n = 0; n < 250; n++) await prepared.query(`select ${n}`);
+
+    await prepared.query(insert, [3]);
+    expect((await client.query("select id from marks")).rows).toEqual([{ id: 3 }]);
+    expect((await client.query("select count(*)::int from pg_prepared_statements")).rows).toEqual([{ count: 200 }]);
+  },
+);

@@ -14,6 +14,9 @@ export async function anonymousPage() {
   return { ...ctx, db: ctx.database.forPages };
 }
 
+/** For the reads that Now, with the frame around every page, makes at each change. */
+export const withKeptPlans = (ctx: Context<Person>): Context<Person> => ({ ...ctx, db: ctx.database.forNow });
+
 export const currentPerson = cache(
   async (): Promise<Person | null> => personByCookie(await anonymousPage(), await headers()),
 );

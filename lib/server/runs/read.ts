@@ -101,31 +101,19 @@ export async function selectRuns(ctx: Context, query: RunQuery): Promise<{ run: 
     ctx,
     known.flatMap(({ summary }) => summary.accruing?.request ?? []),
   );
+  const now = ctx.clock.now();
   return known.map(({ summary, activeAt, ...row }) => {
-    const {
-      alarms: _alarms,
-      dismissedKeys: _dismissedKeys,
-      accruing: _accruing,
-      highestIteration: _highestIteration,
-      ...facts
-    } = summary;
-    const title = summary.title ?? row.key;
-    const url = runUrl(ctx.caller, row.id);
-    const spent = timeUpTo(expiries.get(summary.accruing?.request) ?? ctx.clock.now(), summary);
-    return {
-      activeAt,
-      run: {
-        ...row,
-        ...facts,
-        title,
-        url,
-        ...spent,
-        progress: { ...facts.progress, status: facts.progress.status ?? "unknown" },
-        review: reviewAt(facts.review, ctx.clock.now()),
-        checkingSince: checkingSinceAt(facts.checkingSince, ctx.clock.now()),
-        findings: found.get(row.id) ?? [],
-      },
-    };
+    const { alarms: _alarms, dismissedKeys: _keys, accruing, highestIteration: _highest, ...facts } = summary;
+    // Several spreads into one object take three times as long.
+    const run = Object.assign(row, facts, timeUpTo(expiries.get(accruing?.request) ?? now, summary), {
+      title: facts.title ?? row.key,
+      url: runUrl(ctx.caller, row.id),
+      progress: { ...facts.progress, status: facts.progress.status ?? "unknown" },
+      review: reviewAt(facts.review, now),
+      checkingSince: checkingSinceAt(facts.checkingSince, now),
+      findings: found.get(row.id) ?? [],
+    });
+    return { activeAt, run };
   });
 }
 

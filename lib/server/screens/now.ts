@@ -43,7 +43,8 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
   const inProject = project && eq(runs.projectId, project.id);
   const shows = await nowChoice(ctx);
   const inView = and(inProject, shows === "mine" ? isMyRun(ctx.caller.id) : undefined);
-  const finishedSince = Math.min(query.lastVisit ?? now, now - DAY_MS);
+  const { lastVisit = now } = query;
+  const finishedSince = Math.min(lastVisit, now - DAY_MS);
   const conditions = listConditions(ctx, inView, finishedSince);
   const [{ queue, undelivered, withOthers, ...asked }, readyIds, { hosts, otherHosts }, lapses] = await Promise.all([
     readNowRequests(ctx, inProject, query.pages || 1),
@@ -52,8 +53,8 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
     listOpenLapses(ctx, { project: project?.name, limit: SHOWN_LAPSES }),
   ]);
   const listed = [...queue, ...undelivered];
-  const askingIds = listed.map(({ runId }) => runId);
-  const { byId, shown, all, capped } = await readRunLists(ctx, conditions, readyIds, askingIds);
+  const alsoIds = listed.map(({ runId }) => runId);
+  const { byId, shown, all, capped } = await readRunLists(ctx, conditions, { readyIds, alsoIds, lastVisit });
   const whose = shows === "mine" ? ctx.caller.id : null;
   const shownIds = shown.map(({ id }) => id);
   const totals = await (capped

@@ -17,6 +17,8 @@ import { groupBy } from "@/lib/values/group-by";
 const MOST_IN_LIST = 60;
 /** Once the working runs do not all fit, History has to list them anyway. */
 const MOST_WORKING_ALONE = 20;
+/** Of the finished runs, more are shown only if they have ended since the last visit. */
+const LATEST_FINISHED = 20;
 
 /** Chooses the runs whose work was sent back within the week, by a directive that no agent has taken. */
 function isSentBack(ctx: Context): SQL {
@@ -52,11 +54,12 @@ export function listConditions(ctx: Context, shown: SQL | undefined, finishedSin
 
 type Conditions = ReturnType<typeof listConditions>;
 type ListName = keyof Conditions | "ready";
-type Listed = Placed & { list: ListName };
+type Listed = Placed & { list: ListName; activeAt: number };
 
 // Each `->` parses the whole summary. Work that was sent back has a list of its own.
 const needsSummary = sql`${runs.state} not in ('working', 'finished') or ${runs.readyAt} is not null`;
 const placedColumns = sql`${runs.id} as id, ${runs.parentId} as "parentId", ${runs.state} as state,
+  date_part('epoch', ${runs.activeAt}) * 1000 as "activeAt",
   case when ${needsSummary} then ${runs.summary} -> 'idle' end as idle,
   case when ${needsSummary} then ${runs.summary} -> 'review' end as review`;
 
@@ -74,7 +77,9 @@ async function readListed(ctx: Context, conditions: Conditions & { ready: SQL | 
   return rows;
 }
 
-function chooseShown(list: [Listed, ...Listed[]], parentIds: Set<string | null>): Listed[] {
+function chooseShown(list: [Listed, ...Listed[]], parentIds: Set<string | null>, lastVisit: number): Listed[] {
+  if (list[0].list === "finished")
+    return list.slice(0, MOST_IN_LIST).filter(({ activeAt }, at) => at < LATEST_FINISHED || activeAt > lastVisit);
   if (list[0].list !== "working" || list.length <= MOST_IN_LIST) return list.slice(0, MOST_IN_LIST);
   // A family's place depends on all its members.
   const hasFamily = ({ id, parentId }: Listed) => parentId !== null || parentIds.has(id);
@@ -88,12 +93,16 @@ function chooseShown(list: [Listed, ...Listed[]], parentIds: Set<string | null>)
  * `shown` has the runs that fit on the screen, and `all` those that are left out too. `byId` also has the runs of
  * `alsoIds`, which need be in no list.
  */
-export async function readRunLists(ctx: Context, conditions: Conditions, readyIds: string[], alsoIds: string[]) {
+export async function readRunLists(
+  ctx: Context,
+  conditions: Conditions,
+  { readyIds, alsoIds, lastVisit }: { readyIds: string[]; alsoIds: string[]; lastVisit: number },
+) {
   const ready = and(isReady(ctx), amongIds(runs.id, readyIds.slice(0, MOST_IN_LIST)));
   const listed = await readListed(ctx, { ready, ...conditions });
   const parentIds = new Set(listed.map(({ parentId }) => parentId));
   const lists = [...groupBy(listed, ({ list }) => list).values()];
-  const shownIds = lists.flatMap((list) => chooseShown(list, parentIds)).map(({ id }) => id);
+  const shownIds = lists.flatMap((list) => chooseShown(list, parentIds, lastVisit)).map(({ id }) => id);
   const ids = [...shownIds, ...alsoIds];
   const found = await selectRuns(ctx, { where: amongIds(runs.id, ids), limit: ids.length, openFindingsOnly: true });
   const byId = new Map(found.map(({ run }) => [run.id, run]));

@@ -10,7 +10,7 @@ export interface Subject {
 /** The event to send, and the least time since the one before. A client may put off `activity`, and not `change`. */
 export type Pace = { event: "change" | "activity"; gapMs: number };
 
-const AT_ONCE: Pace = { event: "change", gapMs: 500 };
+const AT_ONCE: Pace = { event: "change", gapMs: 250 };
 const ANY_CHANGE: Pace = { event: "change", gapMs: 700 };
 const SOON: Pace = { event: "activity", gapMs: 3000 };
 const LATER: Pace = { event: "activity", gapMs: 10_000 };
