@@ -37,6 +37,9 @@ import { plural } from "@/lib/text/format";
 
 const VISIT_COOKIE = "loopwatch.visited";
 
+/** On a busy screen another change takes a closed request's card away meanwhile, which saves a refresh. */
+const GRACE_MS = 5000;
+
 const NON_BLOCKING_IN_SIGHT = 2;
 const RESTING_IN_SIGHT = 5;
 
@@ -216,7 +219,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
         .flat()
         .map(
           ({ request: { id, closedAt } }) =>
-            closedAt && <RefreshAfter key={id} ms={LINGER_MS} at={closedAt} now={now} />,
+            closedAt && <RefreshAfter key={id} ms={LINGER_MS + GRACE_MS} at={closedAt} now={now} />,
         )}
       <RememberVisit cookie={VISIT_COOKIE} now={now} />
       <KeepForOffline />
