@@ -5,10 +5,11 @@ import { AS_AGENT, onServer } from "./support/rig";
 import { spanRequests } from "./support/spans";
 
 const SPANS = 10_000;
-const ROUNDS = 3;
+/** Node is still compiling during the first half of them. */
+const ROUNDS = 6;
 
-/** Both servers answer only once the spans can be read. The median of the rounds. */
-async function spansPerSecond(url: string, headers: Record<string, string>): Promise<number> {
+/** Both servers answer only once the spans can be read. The medians of each half of the rounds. */
+async function spansPerSecond(url: string, headers: Record<string, string>) {
   const send = (body: Uint8Array) =>
     succeed(`${url}/v1/traces`, { ...headers, "content-type": "application/x-protobuf" }, body);
   const rates: number[] = [];
@@ -16,14 +17,17 @@ async function spansPerSecond(url: string, headers: Record<string, string>): Pro
     const requests = spanRequests(SPANS);
     rates.push((SPANS * 1000) / (await msOf(() => sendAll(requests, send))));
   }
-  return median(rates);
+  return { cold: median(rates.slice(0, ROUNDS / 2)), warm: median(rates.slice(ROUNDS / 2)) };
 }
 
 export const otlp = onServer(async (rig, { cluster }) => {
   const own = await spansPerSecond(rig.server.url, AS_AGENT);
   const [run] = (await rig.agent("runs?limit=1")).items;
   if (run.toolCalls !== 4 || run.usage.outputTokens !== 1000) throw new Error("The spans were not all diagnosed.");
-  const figures: Figure[] = [{ what: "OTLP spans, until readable and diagnosed", value: own, unit: "a second" }];
+  const figures: Figure[] = [
+    { what: "OTLP spans, until readable and diagnosed", value: own.cold, unit: "a second" },
+    { what: "The same once warm", value: own.warm, unit: "a second" },
+  ];
 
   const prefix = process.env.LOOPWATCH_BENCH_MLFLOW;
   if (!prefix || !cluster) return figures;
@@ -33,7 +37,9 @@ export const otlp = onServer(async (rig, { cluster }) => {
   const peer = await withMlflow(prefix, cluster.url, (url) => spansPerSecond(url, headers));
   return [
     ...figures,
-    { what: "The same spans into MLflow", value: peer, unit: "a second" },
-    { what: "Loopwatch over MLflow", value: own / peer, unit: "×", atLeast: 7 },
+    { what: "The same spans into MLflow", value: peer.cold, unit: "a second" },
+    { what: "The same once warm", value: peer.warm, unit: "a second" },
+    { what: "Loopwatch over MLflow", value: own.cold / peer.cold, unit: "×", atLeast: 7 },
+    { what: "The same once warm", value: own.warm / peer.warm, unit: "×" },
   ];
 });

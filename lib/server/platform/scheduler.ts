@@ -18,6 +18,9 @@ const BURST_SECONDS = 2;
 const LEAST_CHARGE = 10;
 /** One fewer than the ingest pool has connections, so that another token's events never wait behind a flood. */
 const SLICES_AT_ONCE = 3;
+const SLICE_ITEMS = 250;
+/** The embedded database runs on this thread, so a decision waits for as long as one slice takes. */
+const EMBEDDED_SLICE_ITEMS = 100;
 /** A slice of large events is closed early: the time to read them is the best measure of the time to store them. */
 const SLICE_READ_MS = 20;
 /** A call can wait for a dozen such slices, and a pause after each would halve the rate of single events. */
@@ -148,9 +151,12 @@ export class Scheduler {
    * Reads items a slice at a time, yielding the thread between slices. What `read` gives as null is left out. A slice
    * grows to twice its size rather than split a group.
    */
-  async *slices<Raw, Item>(groups: Raw[][], read: (raw: Raw) => Item | null, most = Infinity): AsyncGenerator<Item[]> {
-    // The embedded database runs on this thread, so a decision waits for as long as one slice takes.
-    const size = Math.min(most, this.#embedded ? 100 : 250);
+  async *slices<Raw, Item>(
+    groups: Raw[][],
+    read: (raw: Raw) => Item | null,
+    most = SLICE_ITEMS,
+  ): AsyncGenerator<Item[]> {
+    const size = this.#embedded ? Math.min(most, EMBEDDED_SLICE_ITEMS) : most;
     let slice: Item[] = [];
     let startedAt = performance.now();
     for (const group of groups) {
