@@ -218,3 +218,33 @@ test("of many finished runs, Now lists the latest, and all that have ended since
   expect(later.sorted.resting).toHaveLength(20);
   expect(later.totals.runs).toBe(40);
 });
+
+test("runs that are ready for review take no place of a finished one, and are not said to be left out", async () => {
+  const own = await aProject();
+  await own.send("failed", { type: "run.finished", outcome: "failed" });
+  const work = [
+    { type: "run.started", unattended: true },
+    { type: "snapshot", tree: "t1", base: "t0", files: [{ path: "a.ts", added: 3 }] },
+    { type: "run.finished", outcome: "succeeded" },
+  ];
+  const events = Array.from({ length: 25 }, (_, at) => work.map((event) => ({ run: `ready-${at}`, ...event })));
+  expect((await own.agent.post("events", events.flat())).body.rejected).toEqual([]);
+
+  const { sorted, capped } = await own.now();
+  expect(sorted.ready).toHaveLength(25);
+  expect(sorted.resting.map(({ key }) => key)).toEqual(["failed"]);
+  expect(capped).toBe(false);
+});
+
+test("the totals of a few dozen runs are current, however slowly they were read", async () => {
+  const own = await aProject();
+  const ends = Array.from({ length: 30 }, (_, at) => ({ run: `run-${at}`, type: "run.finished", outcome: "failed" }));
+  expect((await own.agent.post("events", ends)).body.rejected).toEqual([]);
+  let elapsed = 0;
+  const slow = { ...ctx, clock: { ...ctx.clock, monotonic: () => (elapsed += 100) } };
+  const counted = async () => (await readNow(slow, { project: own.project })).totals.runs;
+
+  expect(await counted()).toBe(30);
+  await own.send("last", { type: "run.finished", outcome: "failed" });
+  expect(await counted()).toBe(31);
+});

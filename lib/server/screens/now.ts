@@ -54,14 +54,14 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
   ]);
   const listed = [...queue, ...undelivered];
   const alsoIds = listed.map(({ runId }) => runId);
-  const { byId, shown, all, capped } = await readRunLists(ctx, conditions, { readyIds, alsoIds, lastVisit });
+  const { byId, shown, all, overflows, capped } = await readRunLists(ctx, conditions, { readyIds, alsoIds, lastVisit });
   const whose = shows === "mine" ? ctx.caller.id : null;
-  const shownIds = shown.map(({ id }) => id);
-  const totals = await (capped
+  const allIds = all.map(({ id }) => id);
+  const totals = await (overflows
     ? keptTotals(ctx, [project?.id, whose, finishedSince < now - DAY_MS && finishedSince], () =>
         totalsOf(ctx, [amongIds(runs.id, readyIds), ...Object.values(conditions)]),
       )
-    : totalsOf(ctx, [amongIds(runs.id, shownIds)]));
+    : totalsOf(ctx, [amongIds(runs.id, allIds)]));
   const sorted = triage(shown, listed, withOthers);
   const stuckOrStopped = [...sorted.stuck, ...sorted.stopped].map(({ run }) => run.id);
   const isQueued = and(amongIds(directives.runId, stuckOrStopped), eq(directives.status, "queued"));

@@ -17,7 +17,7 @@ import { groupBy } from "@/lib/values/group-by";
 const MOST_IN_LIST = 60;
 /** Once the working runs do not all fit, History has to list them anyway. */
 const MOST_WORKING_ALONE = 20;
-/** Of the finished runs, more are shown only if they have ended since the last visit. */
+/** Of the finished runs that are in no other list, more are shown only if they have ended since the last visit. */
 const LATEST_FINISHED = 20;
 
 /** Chooses the runs whose work was sent back within the week, by a directive that no agent has taken. */
@@ -77,10 +77,16 @@ async function readListed(ctx: Context, conditions: Conditions & { ready: SQL | 
   return rows;
 }
 
-function chooseShown(list: [Listed, ...Listed[]], parentIds: Set<string | null>, lastVisit: number): Listed[] {
-  if (list[0].list === "finished")
-    return list.slice(0, MOST_IN_LIST).filter(({ activeAt }, at) => at < LATEST_FINISHED || activeAt > lastVisit);
+function chooseShown(list: [Listed, ...Listed[]], listed: Listed[], lastVisit: number): Listed[] {
+  if (list[0].list === "finished") {
+    const inReview = new Set(listed.filter((run) => ["ready", "sentBack"].includes(run.list)).map(({ id }) => id));
+    return list
+      .slice(0, MOST_IN_LIST)
+      .filter(({ id }) => !inReview.has(id))
+      .filter(({ activeAt }, at) => at < LATEST_FINISHED || activeAt > lastVisit);
+  }
   if (list[0].list !== "working" || list.length <= MOST_IN_LIST) return list.slice(0, MOST_IN_LIST);
+  const parentIds = new Set(listed.map(({ parentId }) => parentId));
   // A family's place depends on all its members.
   const hasFamily = ({ id, parentId }: Listed) => parentId !== null || parentIds.has(id);
   return [
@@ -91,7 +97,7 @@ function chooseShown(list: [Listed, ...Listed[]], parentIds: Set<string | null>,
 
 /**
  * `shown` has the runs that fit on the screen, and `all` those that are left out too. `byId` also has the runs of
- * `alsoIds`, which need be in no list.
+ * `alsoIds`, which need be in no list. Unless a list `overflows`, `all` lacks none.
  */
 export async function readRunLists(
   ctx: Context,
@@ -100,14 +106,13 @@ export async function readRunLists(
 ) {
   const ready = and(isReady(ctx), amongIds(runs.id, readyIds.slice(0, MOST_IN_LIST)));
   const listed = await readListed(ctx, { ready, ...conditions });
-  const parentIds = new Set(listed.map(({ parentId }) => parentId));
   const lists = [...groupBy(listed, ({ list }) => list).values()];
-  const shownIds = lists.flatMap((list) => chooseShown(list, parentIds, lastVisit)).map(({ id }) => id);
+  const shownIds = lists.flatMap((list) => chooseShown(list, listed, lastVisit)).map(({ id }) => id);
   const ids = [...shownIds, ...alsoIds];
   const found = await selectRuns(ctx, { where: amongIds(runs.id, ids), limit: ids.length, openFindingsOnly: true });
   const byId = new Map(found.map(({ run }) => [run.id, run]));
   const shown = [...new Set(shownIds)].flatMap((id) => byId.get(id) ?? []);
   const all = new Map<string, Placed>([...listed, ...shown].map((run) => [run.id, run]));
-  const capped = shownIds.length < listed.length || readyIds.length > MOST_IN_LIST;
-  return { byId, shown, all: [...all.values()], capped };
+  const overflows = [readyIds, ...lists].some(({ length }) => length > MOST_IN_LIST);
+  return { byId, shown, all: [...all.values()], overflows, capped: overflows || shown.length < all.size };
 }
