@@ -190,7 +190,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
         title="Finished or idle"
         rows={resting.map(row)}
         inSight={restingRows}
-        aside={fresh > 0 && `${fresh} since your last visit`}
+        aside={fresh > 0 && `${screen.moreAreFresh ? "Over " : ""}${fresh} since your last visit`}
       />
       {screen.capped && (
         <ButtonLink href="/history" className="mt-4 w-full">
@@ -206,10 +206,12 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
       )}
     </>
   );
+  const title = headline({ ...screen.counts, pending: pendingCount, ready: screen.readyCount, lapses: lapses.length });
   return (
     <>
       <PageHeader
-        title={headline({ ...screen.counts, pending: pendingCount, ready: screen.readyCount, lapses: lapses.length })}
+        tabTitle={title}
+        title={title.replace(/(?<=\d) /g, "\u00a0")}
         description={totals && <TotalsLine {...totals} isOwner={hasRole(person.role, "owner")} />}
         above={above}
         action={shows && <MineOrAll current={shows} />}

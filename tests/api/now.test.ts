@@ -199,24 +199,28 @@ test("a run that lacks its decision is not also working, unless it goes on witho
   expect((await own.now()).sorted.working).toHaveLength(1);
 });
 
-test("of many finished runs, Now lists the latest, and all that have ended since the last visit", async () => {
+test("of many finished runs, Now lists the latest, those that failed, and all that have ended since the last visit", async () => {
   const own = await aProject();
-  const finishMany = async (name, length) => {
+  const finishMany = async (name, length, outcome = "succeeded") => {
     server.pass(1000);
-    const ends = Array.from({ length }, (_, at) => ({ run: `${name}-${at}`, type: "run.finished", outcome: "failed" }));
+    const ends = Array.from({ length }, (_, at) => ({ run: `${name}-${at}`, type: "run.finished", outcome }));
     expect((await own.agent.post("events", ends)).body.rejected).toEqual([]);
     server.pass(1000);
   };
+  await finishMany("failed", 1, "gave_up");
   await finishMany("evening", 10);
   const lastVisit = ctx.clock.now();
   await finishMany("night", 30);
 
-  const { sorted, capped } = await readNow(ctx, { project: own.project, lastVisit });
-  expect(sorted.resting.map(({ key }) => key.split("-")[0])).toEqual(Array(30).fill("night"));
-  expect(capped).toBe(true);
+  const { sorted, capped, moreAreFresh } = await readNow(ctx, { project: own.project, lastVisit });
+  expect(sorted.resting.map(({ key }) => key.split("-")[0])).toEqual([...Array(30).fill("night"), "failed"]);
+  expect({ capped, moreAreFresh }).toEqual({ capped: true, moreAreFresh: false });
   const later = await own.now();
-  expect(later.sorted.resting).toHaveLength(20);
-  expect(later.totals.runs).toBe(40);
+  expect(later.sorted.resting).toHaveLength(21);
+  expect(later.totals.runs).toBe(41);
+
+  await finishMany("dawn", 31);
+  expect((await readNow(ctx, { project: own.project, lastVisit })).moreAreFresh).toBe(true);
 });
 
 test("runs that are ready for review take no place of a finished one, and are not said to be left out", async () => {

@@ -54,7 +54,7 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
   ]);
   const listed = [...queue, ...undelivered];
   const alsoIds = listed.map(({ runId }) => runId);
-  const { byId, shown, all, overflows, capped } = await readRunLists(ctx, conditions, { readyIds, alsoIds, lastVisit });
+  const { byId, shown, all, overflows, ...cut } = await readRunLists(ctx, conditions, { readyIds, alsoIds, lastVisit });
   const whose = shows === "mine" ? ctx.caller.id : null;
   const allIds = all.map(({ id }) => id);
   const totals = await (overflows
@@ -86,7 +86,7 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
     lapses: lapses.items,
     /** For a run that is stuck or needs a reply, the latest directive that it does not have yet. */
     queued: new Map(queued.toReversed().map(({ runId, directive }) => [runId, directive.kind])),
-    capped,
+    ...cut,
     projects: allProjects.map(({ name }) => name),
     project: project?.name ?? null,
     hasRemovableDemo: allProjects.some((one) => one.demo && mayRemoveDemo(ctx.caller, one)),

@@ -17,7 +17,7 @@ import { groupBy } from "@/lib/values/group-by";
 const MOST_IN_LIST = 60;
 /** Once the working runs do not all fit, History has to list them anyway. */
 const MOST_WORKING_ALONE = 20;
-/** Of the finished runs that are in no other list, more are shown only if they have ended since the last visit. */
+/** Of the finished runs that are in no other list, more are shown only if they failed, or ended since the last visit. */
 const LATEST_FINISHED = 20;
 
 /** Chooses the runs whose work was sent back within the week, by a directive that no agent has taken. */
@@ -54,10 +54,11 @@ export function listConditions(ctx: Context, shown: SQL | undefined, finishedSin
 
 type Conditions = ReturnType<typeof listConditions>;
 type ListName = keyof Conditions | "ready";
-type Listed = Placed & { list: ListName; activeAt: number };
+type Listed = Placed & { list: ListName; activeAt: number; failed: boolean };
 
 // Each `->` parses the whole summary. Work that was sent back has a list of its own.
 const needsSummary = sql`${runs.state} not in ('working', 'finished') or ${runs.readyAt} is not null`;
+const hasFailed = sql`${runs.summary} ->> 'outcome' in ('failed', 'gave_up')`;
 const placedColumns = sql`${runs.id} as id, ${runs.parentId} as "parentId", ${runs.state} as state,
   date_part('epoch', ${runs.activeAt}) * 1000 as "activeAt",
   case when ${needsSummary} then ${runs.summary} -> 'idle' end as idle,
@@ -68,7 +69,7 @@ async function readListed(ctx: Context, conditions: Conditions & { ready: SQL | 
   const selects = Object.entries(conditions).map(([list, where]) => {
     const order = list === "working" ? sql`${runs.createdAt}, ${runs.id}` : sql`${runs.activeAt} desc, ${runs.id} desc`;
     return sql`(
-      select ${list}::text as list, ${placedColumns} from ${runs}
+      select ${list}::text as list, ${list === "finished" ? hasFailed : sql`false`} as failed, ${placedColumns} from ${runs}
       where ${and(projectInScope(ctx, runs.projectId), where)}
       order by ${order} limit ${list === "finished" ? MOST_IN_LIST + 1 : null}::int)`;
   });
@@ -83,7 +84,7 @@ function chooseShown(list: [Listed, ...Listed[]], listed: Listed[], lastVisit: n
     return list
       .slice(0, MOST_IN_LIST)
       .filter(({ id }) => !inReview.has(id))
-      .filter(({ activeAt }, at) => at < LATEST_FINISHED || activeAt > lastVisit);
+      .filter(({ failed, activeAt }, at) => at < LATEST_FINISHED || failed || activeAt > lastVisit);
   }
   if (list[0].list !== "working" || list.length <= MOST_IN_LIST) return list.slice(0, MOST_IN_LIST);
   const parentIds = new Set(listed.map(({ parentId }) => parentId));
@@ -114,5 +115,14 @@ export async function readRunLists(
   const shown = [...new Set(shownIds)].flatMap((id) => byId.get(id) ?? []);
   const all = new Map<string, Placed>([...listed, ...shown].map((run) => [run.id, run]));
   const overflows = [readyIds, ...lists].some(({ length }) => length > MOST_IN_LIST);
-  return { byId, shown, all: [...all.values()], overflows, capped: overflows || shown.length < all.size };
+  const firstLeftOut = listed.filter(({ list }) => list === "finished")[MOST_IN_LIST];
+  return {
+    byId,
+    shown,
+    all: [...all.values()],
+    overflows,
+    capped: overflows || shown.length < all.size,
+    /** More runs have finished since the last visit than are shown. */
+    moreAreFresh: firstLeftOut !== undefined && firstLeftOut.activeAt > lastVisit,
+  };
 }
