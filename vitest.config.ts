@@ -13,11 +13,21 @@ const BUSY = { isolate: false, maxWorkers: Math.min(4, availableParallelism() + 
 /** These spend much of their time waiting for other processes, so this suits 2 cores too. */
 const WAITING = { maxWorkers: 4, sequence: { groupOrder: 1 } };
 
+/** Each goes through every screen or route, or a second browser, and together they take minutes. */
+const SWEEPS = ["tests/browser/screens.test.ts", "tests/browser/webkit.test.ts", "tests/built/bad-bodies.test.ts"];
+
 const inProcess = (name: string, database: Database, include: string[], exclude: string[] = []) =>
   project(name, { ...BUSY, include, exclude, globalSetup: "tests/support/in-process/setup.ts", provide: { database } });
 
-const onBuiltServer = (name: string, database: Database, include: string[]) =>
-  project(name, { ...WAITING, include, globalSetup: "tests/support/global-setup.ts", provide: { database } });
+const onBuiltServer = (name: string, database: Database, include: string[], exclude = SWEEPS) =>
+  project(name, {
+    ...WAITING,
+    isolate: false,
+    include,
+    exclude,
+    globalSetup: "tests/support/global-setup.ts",
+    provide: { database },
+  });
 
 /** V8 counts blocks only in code that it has not compiled yet, so this file cannot share its modules. */
 const COUNTS_WORK = ["lib/server/ingest/long-text.test.ts"];
@@ -67,7 +77,9 @@ function e2eProjects() {
       : []),
     project("programs", { ...WAITING, include: STARTS_PROGRAMS }),
     onBuiltServer("cli", either, testsIn("cli")),
-    ...(hasChromium ? [onBuiltServer("browser", either, testsIn("browser"))] : []),
+    ...(hasChromium
+      ? [onBuiltServer("browser", either, testsIn("browser")), onBuiltServer("sweeps", either, SWEEPS, [])]
+      : []),
   ];
 }
 
