@@ -61,7 +61,7 @@ test("a fold is announced as what it changed", async () => {
     ["a verdict", send(passed), "proof"],
     ["an edit after a pass", send(edit), "proof"],
     ["a further edit", send(edit), "activity"],
-    ["a request", async () => (request = await api.ask(key)), "request"],
+    ["a request", async () => (request = await api.ask(key)), "asked"],
     ["a decision", () => api.decide(request.id), "request"],
     ["a receipt", () => api.send(key, { type: "receipt", of: request.id }), "request"],
     ["the end of a turn", send({ type: "run.idle", reason: "needs_person" }), "status"],
@@ -81,15 +81,28 @@ test.each([
   ["now", "activity", undefined],
   ["now", "status", "change"],
   ["now", "request", "change"],
+  ["now", "asked", "change"],
   ["list", "proof", "change"],
   ["run", "activity", undefined],
   ["run", "proof", undefined],
   ["run", "request", "activity"],
   ["settings", "activity", undefined],
   ["settings", "request", "activity"],
+  ["settings", "asked", "activity"],
 ])("the screen %s hears of another run's %s as %s", (screen, kind, event) => {
   const change = { projectId: "p", runId: "other", parentId: null, kind };
   expect(paceOf({ screen, runId: "own" }, change, 1)?.event).toBe(event);
+});
+
+test("many screens hear of a new request together, and of a decision each at its own moment", () => {
+  const delaysOf = (kind, streams) => {
+    const change = { projectId: "p", runId: "r", parentId: null, kind };
+    return Array.from({ length: 20 }, () => paceOf({ screen: "now" }, change, streams).delayMs ?? 0);
+  };
+  expect(new Set([...delaysOf("asked", 20), ...delaysOf("request", 1)])).toEqual(new Set([0]));
+  const delays = delaysOf("request", 20);
+  expect(new Set(delays).size).toBeGreaterThan(1);
+  expect(Math.max(...delays)).toBeLessThan(600);
 });
 
 test("a step is a change to a plain stream, activity to its own and its parent's screen, and a row to Now", async () => {

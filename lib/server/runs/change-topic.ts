@@ -2,12 +2,13 @@ import { changedIn } from "@/lib/server/platform/bus";
 
 /**
  * What a fold changed, the most pressing first.
- * - `request`: something passed between a person and the run, such as a request, a receipt, a steer or a review.
+ * - `asked`: it has a new request.
+ * - `request`: something else passed between a person and the run, such as a decision, a receipt, a steer or a review.
  * - `status`: where the run stands on Now.
  * - `proof`: a verdict, a warning or whether it is verified, while it goes on working.
  * - `activity`: anything else.
  */
-export type ChangeKind = "request" | "status" | "proof" | "activity";
+export type ChangeKind = "asked" | "request" | "status" | "proof" | "activity";
 
 export interface RunChange {
   projectId: string;

@@ -50,7 +50,7 @@ export function changeStream(ctx: Context, subject: Subject, recheck: Recheck): 
       });
       function tell(pace: Pace | null) {
         if (pace?.event === "change") next = "change";
-        if (pace) pacer.ask(pace.gapMs);
+        if (pace) pacer.ask(pace.gapMs, pace.delayMs);
       }
       function changed(given?: string) {
         const change = parseChange(given);

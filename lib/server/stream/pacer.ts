@@ -9,9 +9,9 @@ export function createPacer(act: () => void) {
     clearTimeout(due?.timer);
     due = undefined;
   }
-  function ask(gapMs: number) {
+  function ask(gapMs: number, delayMs = 0) {
     const now = performance.now();
-    const at = Math.max(now + GATHER_MS, actedAt + gapMs);
+    const at = Math.max(now + GATHER_MS + delayMs, actedAt + gapMs);
     if (due && due.at <= at) return;
     cancel();
     const timer = setTimeout(() => {

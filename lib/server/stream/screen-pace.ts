@@ -8,30 +8,41 @@ export interface Subject {
 }
 
 /** The event to send, and the least time since the one before. A client may put off `activity`, and not `change`. */
-export type Pace = { event: "change" | "activity"; gapMs: number };
+export type Pace = { event: "change" | "activity"; gapMs: number; delayMs?: number };
 
 const AT_ONCE: Pace = { event: "change", gapMs: 250 };
 const ANY_CHANGE: Pace = { event: "change", gapMs: 700 };
 const SOON: Pace = { event: "activity", gapMs: 3000 };
 const LATER: Pace = { event: "activity", gapMs: 10_000 };
 
-/** At once after a quiet spell. In a busy one, all open screens together render for this four times a second. */
-export const statusPace = (streams: number): Pace => ({ event: "change", gapMs: Math.max(700, streams * 250) });
+/**
+ * Screens that all render at one moment slow each other, and a new request would have to wait for them. So for anything
+ * else, each is told at a moment of its own. A single one does not wait.
+ */
+const spread = (pace: Pace, streams: number): Pace => ({
+  ...pace,
+  delayMs: Math.random() * Math.min(600, (streams - 1) * 150),
+});
+
+/** Soon after a quiet spell. In a busy one, all open screens together render for this four times a second. */
+export const statusPace = (streams: number) =>
+  spread({ event: "change", gapMs: Math.max(700, streams * 250) }, streams);
 
 /** Null if the screen shows nothing of the change. `streams` is how many are open on this server. */
 export function paceOf({ screen, runId }: Subject, change: RunChange | null, streams: number): Pace | null {
   if (!screen) return ANY_CHANGE;
-  if (!change) return AT_ONCE;
+  const request = spread(AT_ONCE, streams);
+  if (!change) return request;
   const status = statusPace(streams);
   // The count of waiting requests is on every screen.
-  const elsewhere = { request: SOON, status: LATER };
+  const elsewhere = { asked: SOON, request: SOON, status: LATER };
   const paces: Record<ScreenKind, Partial<Record<ChangeKind, Pace>>> = {
     // The rest arrives as rows.
-    now: { request: AT_ONCE, status },
-    list: { request: AT_ONCE, status, proof: status, activity: LATER },
+    now: { asked: AT_ONCE, request, status },
+    list: { asked: AT_ONCE, request, status, proof: status, activity: LATER },
     run:
       runId && (change.runId === runId || change.parentId === runId)
-        ? { request: AT_ONCE, status: ANY_CHANGE, proof: ANY_CHANGE, activity: SOON }
+        ? { asked: AT_ONCE, request: AT_ONCE, status: ANY_CHANGE, proof: ANY_CHANGE, activity: SOON }
         : elsewhere,
     settings: elsewhere,
   };

@@ -3,8 +3,9 @@ import type { LogEntry } from "@/lib/core/log";
 import type { ChangeKind } from "../change-topic";
 import type { FoldResult } from "./catch-up";
 
-/** The server's notes that no person is party to. Any other, also one added later, is shown at once. */
+/** Any other note of the server's, also one added later, is taken to have passed between a person and the run. */
 const NOTES: Record<string, ChangeKind> = {
+  "request.opened": "asked",
   "descendant.edited": "activity",
   "descendant.checked": "activity",
   "errors.recurred": "activity",
@@ -28,6 +29,7 @@ const statusOf = ({ state, outcome, title, alarms, review, idle }: RunSummary) =
 /** How soon the screens must show a fold. */
 export function changeKindOf({ run, summary, findings }: FoldResult, added: LogEntry[]): ChangeKind {
   const kinds = new Set(added.map(kindOfEntry));
+  if (kinds.has("asked")) return "asked";
   if (kinds.has("request")) return "request";
   const before = run.summary;
   if (!before || !summary || added.length === 0 || kinds.has("status")) return "status";
