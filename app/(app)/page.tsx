@@ -211,6 +211,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
     <>
       <PageHeader
         tabTitle={title}
+        // Keeps each count on one line with its word.
         title={title.replace(/(?<=\d) /g, "\u00a0")}
         description={totals && <TotalsLine {...totals} isOwner={hasRole(person.role, "owner")} />}
         above={above}

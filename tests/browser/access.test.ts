@@ -42,7 +42,7 @@ test("a first start leads from the printed link to an owner, a token and the dem
   await see(page.getByText(`LOOPWATCH_URL=${server.url}`)).toBeVisible();
   expect(await axeViolations(page)).toEqual([]);
   await page.getByRole("button", { name: "Play the demo" }).click();
-  await see(page.getByRole("heading", { level: 1 })).toHaveText(/[3-9] waiting/);
+  await see(page.getByRole("heading", { level: 1 })).toHaveText(/[3-9]\swaiting/);
   await page.getByRole("button", { name: "Remove demo" }).click();
   await see(page.getByRole("heading", { level: 1 })).toHaveText("No agent has reported yet");
 
