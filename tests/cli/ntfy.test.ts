@@ -42,17 +42,24 @@ test.runIf(hasNtfy)("a real ntfy server takes the longest request with a token, 
   const [topic, api] = [`${await startNtfy()}/alerts`, await addProject(shared.url)];
   const add = (token?: string) =>
     addDestination(shared.url, topic, { project: api.project }, { channel: "ntfy", token });
-  const [allowed, refused] = [await add(TOKEN), await add()];
+  const allowed = await add(TOKEN);
   const action = { tool: "Bash", input: { command: `echo ${"界".repeat(9000)}` } };
   const { url } = await api.ask("界".repeat(200), { title: "推送到 main?", action });
   await allowed.logged("sent");
-  await refused.logged("failed", "403 Forbidden. Check its token");
   expect(await (await fetch(`${topic}/json?poll=1`)).json()).toMatchObject({
     title: "Approval: 推送到 main?",
     message: expect.stringMatching(/^echo 界/),
     click: url,
     priority: 4,
   });
+  await api.owner.delete(`destinations/${allowed.id}`);
+
+  // One after the other: ntfy can mix up the users of two requests that come from one address at the same moment.
+  const refused = await add();
+  await api.ask("without-a-token");
+  await refused.logged("failed", "403 Forbidden. Check its token");
+  await api.owner.delete(`destinations/${refused.id}`);
+
   const auth = Buffer.from(`Bearer ${TOKEN}`).toString("base64url");
   const byQuery = await addDestination(
     shared.url,
@@ -61,5 +68,5 @@ test.runIf(hasNtfy)("a real ntfy server takes the longest request with a token, 
     { channel: "ntfy" },
   );
   expect((await api.owner.post(`destinations/${byQuery.id}/test`)).body.status).toBe("sent");
-  for (const { id } of [allowed, refused, byQuery]) await api.owner.delete(`destinations/${id}`);
+  await api.owner.delete(`destinations/${byQuery.id}`);
 });

@@ -95,6 +95,8 @@ export async function addDestination(serverUrl: string, url: string, preferences
     until(
       async () => (await log()).find((line) => line.status === status && (line.detail ?? "").includes(detail)),
       `a ${status} delivery ${detail}`,
-    );
+    ).catch(async (cause: unknown) => {
+      throw new Error(`No ${status} delivery. The log has ${JSON.stringify(await log())}`, { cause });
+    });
   return { id, log, logged };
 }
