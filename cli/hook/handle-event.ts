@@ -100,4 +100,5 @@ export async function flushBeforeExit(hook: Hook): Promise<void> {
   client.save();
   await sendWithdrawals(hook);
   if (hadEvents || client.hasEvents) await client.flush();
+  await client.finishSending();
 }

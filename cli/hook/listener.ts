@@ -50,7 +50,8 @@ export async function listen(hook: Hook): Promise<Reaction | null> {
     state.apply(on.textInjected, reply);
     const note = wake(hook, reply);
     if (note === null) {
-      state.apply(on.turnResumed, reply);
+      // The prompt's own hook may have come first, and its turn may even be over.
+      if (state.files.get("injected")) state.apply(on.turnResumed, reply);
       // Loopwatch's own word after a usage limit is no person's message.
       if (reply.ids.length + reply.claims.length > 0) state.apply(on.replyDelivered, reply);
       return adapter.wake === "hook" ? { kind: "continue", text: reply.text } : null;

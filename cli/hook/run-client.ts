@@ -43,6 +43,7 @@ export class RunClient {
   readonly #order: SendOrder;
   readonly #attachments: HookAttachments;
   readonly #lines: string[] = [];
+  readonly #sending = new Set<Promise<unknown>>();
   #lastFailedAt = Number.NEGATIVE_INFINITY;
   /** How the last call failed, if it did so at once. */
   #failure: "refused" | "down" | null = null;
@@ -86,12 +87,17 @@ export class RunClient {
 
   /** Sends the new events, with a short timeout. What that leaves in the spool goes to the drainer. */
   async flush(): Promise<void> {
-    await this.#send({ needsDirectives: false });
+    await this.#track(this.#send({ needsDirectives: false }));
   }
 
   /** The same, and gives the run's directives. Null if the server did not tell them in time. */
   sync(): Promise<Directive[] | null> {
-    return this.#send({ needsDirectives: true });
+    return this.#track(this.#send({ needsDirectives: true }));
+  }
+
+  /** A wait may end while one of its waiters still sends. To exit then would leave those events with no drainer. */
+  async finishSending(): Promise<void> {
+    await Promise.allSettled(this.#sending);
   }
 
   /** One attempt, with a short timeout. */
@@ -117,6 +123,11 @@ export class RunClient {
       path: "/api/v1/host",
       body: JSON.stringify({ name: machineName(), typed: true }),
     });
+  }
+
+  #track<T>(sending: Promise<T>): Promise<T> {
+    this.#sending.add(sending);
+    return sending.finally(() => this.#sending.delete(sending));
   }
 
   async #send({ needsDirectives }: { needsDirectives: boolean }): Promise<Directive[] | null> {

@@ -37,9 +37,9 @@ test("a refusal keeps its cause, and is not sent again", async () => {
   expect(seen).toHaveLength(1);
 });
 
-test("a proxy that takes only HTTP/1.1 is asked again that way", async () => {
+test.each(["Upgrade Required", '{"error":"HTTP/1.1 only"}'])("a proxy that says %s is asked again", async (refusal) => {
   const { post } = await serve((response, { httpVersion }) =>
-    httpVersion === "1.0" ? response.writeHead(426).end("Upgrade Required") : response.end('{"rejected":[]}'),
+    httpVersion === "1.0" ? response.writeHead(426).end(refusal) : response.end('{"rejected":[]}'),
   );
   expect(await post()).toEqual({ kind: "ok", body: { rejected: [] } });
 });

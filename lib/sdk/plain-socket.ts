@@ -9,7 +9,8 @@ const PRINTABLE = /^[ -~]*$/;
  * Sends a request to a server on this machine without Node's HTTP client, whose first use costs a hook 11 ms more than
  * a socket's. In HTTP/1.0 a reply has no chunks, and ends with its connection.
  *
- * Null leaves the request to the HTTP client: it is for another machine, or the reply is not a whole JSON object.
+ * Null leaves the request to the HTTP client: it is for another machine, the reply is not a whole JSON object, or it is
+ * a refusal that is not Loopwatch's own. Only the signal limits the wait, and no header of the reply is read.
  */
 export async function overPlainSocket(outgoing: Outgoing): Promise<Incoming | null> {
   const { url, method, headers, body = "", signal } = outgoing;
@@ -30,5 +31,5 @@ export async function overPlainSocket(outgoing: Outgoing): Promise<Incoming | nu
   });
   const head = reply.slice(0, reply.indexOf("\r\n\r\n"));
   const [status, parsed] = [Number(head.split(" ", 2)[1]), parseObject(reply.slice(head.length))];
-  return status && parsed ? { status, body: parsed } : null;
+  return parsed && (status < 300 || "detail" in parsed) ? { status, body: parsed } : null;
 }
