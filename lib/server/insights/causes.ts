@@ -8,8 +8,7 @@ import { amongIds } from "@/db/sql";
 import { chooseRules } from "@/lib/core/rules/choose";
 import { draftMatches, labelOf } from "@/lib/core/rules/draft";
 import { readAction } from "@/lib/core/rules/read-action";
-import { dangerOf } from "@/lib/present/danger";
-import { whatRuns } from "@/lib/present/what-runs";
+import { dangerOfRequest } from "@/lib/present/decidable";
 import { byRules } from "@/lib/protocol/decided-by";
 import type { Cause } from "@/lib/protocol/insights";
 import type { Context } from "@/lib/server/context/context";
@@ -83,9 +82,6 @@ async function countPendingByLabel(ctx: Context, projectIds: string[]) {
     rows.filter((row) => row.projectId === projectId && asked.get(row.id)?.label === label).length;
 }
 
-const looksDestructive = ({ asked }: RequestRow) =>
-  asked.kind === "approval" && asked.action !== undefined && dangerOf(asked.action, whatRuns) !== null;
-
 /**
  * The rule, or the rules together, that would answer all these requests today, or else the first of those left from
  * which one can be drafted. For what looks destructive, only a rule that `rejects` is suggested.
@@ -118,7 +114,7 @@ async function suggestRule(
     const decidable = rows
       .filter(isForRules)
       .sort((a, b) => slice.indexOf(a.id) - slice.indexOf(b.id))
-      .map((row) => ({ id: row.id, mayDraft: rejects || !looksDestructive(row), ...approvalOf(row) }));
+      .map((row) => ({ id: row.id, mayDraft: rejects || !dangerOfRequest(row.asked), ...approvalOf(row) }));
     const answers = decidable.map((asked) => chooseRules(activeRules, asked));
     const left = decidable.filter((_, index) => answers[index]?.length === 0);
     if (left.length > 0 || decidable.length < rows.length) {
