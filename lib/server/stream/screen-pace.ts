@@ -15,6 +15,10 @@ const ANY_CHANGE: Pace = { event: "change", gapMs: 700 };
 const SOON: Pace = { event: "activity", gapMs: 3000 };
 const LATER: Pace = { event: "activity", gapMs: 10_000 };
 
+const OWN_RUN = { asked: AT_ONCE, request: AT_ONCE, status: ANY_CHANGE, proof: ANY_CHANGE, activity: SOON };
+/** The count of waiting requests is on every screen. */
+const ELSEWHERE: Partial<Record<ChangeKind, Pace>> = { asked: SOON, request: SOON, status: LATER };
+
 /**
  * Screens that all render at one moment slow each other, and a new request would have to wait for them. So for anything
  * else, each is told at a moment of its own. A single one does not wait.
@@ -31,20 +35,14 @@ export const statusPace = (streams: number) =>
 /** Null if the screen shows nothing of the change. `streams` is how many are open on this server. */
 export function paceOf({ screen, runId }: Subject, change: RunChange | null, streams: number): Pace | null {
   if (!screen) return ANY_CHANGE;
-  const request = spread(AT_ONCE, streams);
-  if (!change) return request;
-  const status = statusPace(streams);
-  // The count of waiting requests is on every screen.
-  const elsewhere = { asked: SOON, request: SOON, status: LATER };
-  const paces: Record<ScreenKind, Partial<Record<ChangeKind, Pace>>> = {
-    // The rest arrives as rows.
-    now: { asked: AT_ONCE, request, status },
-    list: { asked: AT_ONCE, request, status, proof: status, activity: LATER },
-    run:
-      runId && (change.runId === runId || change.parentId === runId)
-        ? { asked: AT_ONCE, request: AT_ONCE, status: ANY_CHANGE, proof: ANY_CHANGE, activity: SOON }
-        : elsewhere,
-    settings: elsewhere,
-  };
-  return paces[screen][change.kind] ?? null;
+  if (!change) return spread(AT_ONCE, streams);
+  const { kind } = change;
+  if (screen === "run" && runId && (change.runId === runId || change.parentId === runId)) return OWN_RUN[kind];
+  if (screen === "run" || screen === "settings") return ELSEWHERE[kind] ?? null;
+  if (kind === "asked") return AT_ONCE;
+  if (kind === "request") return spread(AT_ONCE, streams);
+  if (kind === "status") return statusPace(streams);
+  // The rest arrives on Now as rows.
+  if (screen === "now") return null;
+  return kind === "proof" ? statusPace(streams) : LATER;
 }
