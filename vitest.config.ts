@@ -77,9 +77,8 @@ function e2eProjects() {
       : []),
     project("programs", { ...WAITING, include: STARTS_PROGRAMS }),
     onBuiltServer("cli", either, testsIn("cli")),
-    ...(hasChromium
-      ? [onBuiltServer("browser", either, testsIn("browser")), onBuiltServer("sweeps", either, SWEEPS, [])]
-      : []),
+    ...(hasChromium ? [onBuiltServer("browser", either, testsIn("browser"))] : []),
+    onBuiltServer("sweeps", either, SWEEPS, hasChromium ? [] : testsIn("browser")),
   ];
 }
 
