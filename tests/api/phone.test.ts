@@ -2,10 +2,12 @@ import fs from "node:fs";
 import path from "node:path";
 import { sql } from "drizzle-orm";
 import { expect, onTestFinished, test } from "vitest";
+import { rowsOf } from "@/db/sql";
 import { personByCookie } from "@/lib/server/access/sessions";
 import { sendToServer } from "@/lib/server/phone/mailbox";
 import { readChecklist } from "@/lib/server/screens/checklist";
 import { signIn, signInBy, uniqueKey } from "../support/api";
+import { ownerContext } from "../support/in-process/owner-context";
 import { onPostgres, serverForTest } from "../support/in-process/server";
 import { addPerson, browserFor, linkOf } from "../support/people";
 import { addDestination, startReceiver } from "../support/receiver";
@@ -133,4 +135,30 @@ test("an upgraded installation has the checklist only if no agent had reported, 
   expect([await checklistOf(server, other.cookie), await checklistOf(server, cookie)]).toEqual([null, ["agent"]]);
   await asUpgraded();
   expect(await checklistOf(server, cookie)).toBeNull();
+});
+
+test("the checklist looks for a verdict only in the latest runs, and by index", async () => {
+  const server = await serverForTest();
+  const ctx = await ownerContext(server);
+  await readChecklist(ctx);
+  await report(server, "codex");
+  await server.api.send("old", { type: "run.started", source: "import" });
+  await server.query(sql`
+    insert into loopwatch.run_log (run_id, id, at, seq, n, received_at, origin, type, body)
+    select id, n, n, 0, n, n, 'event', case when key = 'old' and n % 4 = 0 then 'verdict' else 'usage' end, '{}'
+    from loopwatch.runs, generate_series(10, 2000) as n`);
+  await server.query(sql`
+    insert into loopwatch.runs (project_id, key, watched)
+    select project_id, n, true from loopwatch.runs, generate_series(1, 1000) as n where key = 'old'`);
+  await server.query(sql`analyze loopwatch.runs, loopwatch.run_log`);
+  const counted = sql`
+    select sum(pg_stat_get_xact_numscans(oid) + pg_stat_get_xact_tuples_returned(oid))::int as n
+    from pg_class where relname like 'run_log%'`;
+
+  await ctx.db.transaction(async (db) => {
+    const scansAndRows = async () => (await rowsOf(db, counted))[0].n;
+    const before = await scansAndRows();
+    expect(await readChecklist({ ...ctx, db })).toMatchObject({ agent: true, check: false });
+    expect((await scansAndRows()) - before).toBeLessThanOrEqual(200);
+  });
 });

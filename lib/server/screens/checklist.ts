@@ -1,4 +1,4 @@
-import { and, eq, isNotNull, isNull, type SQLWrapper, sql } from "drizzle-orm";
+import { and, eq, isNotNull, isNull, type SQL, type SQLWrapper, sql } from "drizzle-orm";
 import { projects, sessions } from "@/db/schema/access";
 import { hosts } from "@/db/schema/hosts";
 import { destinations } from "@/db/schema/notify";
@@ -16,18 +16,26 @@ import { closeChecklist, isChecklistClosed, isChecklistOffered, offerChecklist }
 /** A person who tries `ask` or `verify` has connected no agent yet. */
 const isAgents = sql`coalesce(${runs.summary} ->> 'harness', '') not in (${ASK_HARNESS}, ${VERIFY_HARNESS})`;
 
-/** Checks are saved on the agent's machine, so the server learns of one by its first verdict. */
-const hasVerdict = anyRow(runLog, sql`${runLog.runId} = ${runs.id} and ${runLog.type} = 'verdict'`);
+const LATEST_RUNS = 200;
+
+/**
+ * Checks are saved on the agent's machine, so the server learns of one by a verdict in one of the latest runs.
+ * Counted, because for `exists` the planner may scan the whole log in the hope of an early match.
+ */
+const hasVerdict = (among: SQL) => sql`exists (
+  select from (select ${runs.id} from ${runs} where ${among} order by ${runs.activeAt} desc limit ${LATEST_RUNS}) as latest
+  where (select count(*) from ${runLog} where ${runLog.runId} = latest.id and ${runLog.type} = 'verdict') > 0)`;
 
 /** The demo's runs and imported ones say nothing of what is connected. */
 async function agentSteps(ctx: Context) {
   const isReal = (projectId: SQLWrapper) =>
     sql`${projectInScope(ctx, projectId)} and ${projectId} in (select id from ${projects} where not demo)`;
-  const liveRun = (where = sql`true`) => anyRow(runs, sql`${isReal(runs.projectId)} and ${runs.watched} and ${where}`);
+  const isLive = sql`${isReal(runs.projectId)} and ${runs.watched}`;
+  const liveRun = (where = sql`true`) => anyRow(runs, sql`${isLive} and ${where}`);
   const [steps] = await rowsOf<{ hasRun: boolean; agent: boolean; check: boolean }>(
     ctx.db,
     sql`select ${liveRun()} as "hasRun", ${anyRow(hosts, isReal(hosts.projectId))} or ${liveRun(isAgents)} as agent,
-      ${liveRun(hasVerdict)} as "check"`,
+      ${hasVerdict(isLive)} as "check"`,
   );
   return steps ?? { hasRun: false, agent: false, check: false };
 }
