@@ -24,7 +24,7 @@ import { WriteButton } from "@/components/ui/write-button";
 import type { CardOfRequests } from "@/lib/present/request-cards";
 import { isOutOfQuota } from "@/lib/present/run";
 import { param, type SearchParams } from "@/lib/present/timeline-query";
-import { type FlaggedRun, headline, rowsInSight } from "@/lib/present/triage";
+import { type FlaggedRun, finishedAfter, headline, rowsInSight } from "@/lib/present/triage";
 import { hasRole } from "@/lib/protocol/access";
 import type { Run } from "@/lib/protocol/runs";
 import { mayActIn } from "@/lib/server/context/project-roles";
@@ -53,7 +53,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
     readNow(ctx, { project: param(given.project), lastVisit, pages }),
     readChecklist(ctx),
   ]);
-  const { now, sorted, cards, totals, projects, pendingCount, hosts, otherHosts, shows, lapses } = screen;
+  const { now, sorted, cards, totals, projects, pendingCount, hosts, otherHosts, shows, lapses, failed } = screen;
   const switchable = hosts.filter((host) => mayActIn(person, host.project));
   const canSwitch = switchable.length > 0 || hosts.length === 0;
   const above = (
@@ -123,7 +123,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
   ));
   const { stopped, sentBack, ready, askedOthers } = sorted;
   const outOfQuota = sorted.resting.filter(isOutOfQuota);
-  const resting = sorted.resting.filter((run) => !isOutOfQuota(run));
+  const resting = sorted.resting.filter((run) => !isOutOfQuota(run) && !failed.includes(run));
   const paused = stopped.filter(({ run }) => run.state === "paused");
   const asking = stopped.filter(({ run }) => run.state !== "paused");
   const [
@@ -133,17 +133,18 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
     askingRows,
     pausedRows,
     undeliveredRows,
+    failedRows,
     askedOthersRows,
     workingRows,
     quotaRows,
     restingRows,
   ] = rowsInSight([
-    ...[stuck, sentBack, ready, asking, paused, undelivered, askedOthers, working, outOfQuota].map(
+    ...[stuck, sentBack, ready, asking, paused, undelivered, failed, askedOthers, working, outOfQuota].map(
       ({ length }) => length,
     ),
     Math.min(resting.length, RESTING_IN_SIGHT),
   ]);
-  const fresh = resting.filter(({ finishedAt }) => lastVisit && Date.parse(finishedAt ?? "") > lastVisit).length;
+  const fresh = resting.filter((run) => lastVisit && finishedAfter(run, lastVisit)).length;
 
   const main = (
     <>
@@ -170,6 +171,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
         </div>
       )}
       <RowSection title="Decided, but the agent does not have it" rows={undelivered} inSight={undeliveredRows} />
+      <RowSection title="Failed" rows={failed.map(row)} inSight={failedRows} />
       <RowSection title="Ready for review" rows={ready.map(row)} inSight={readyRows} />
       <RowSection title="Sent back" rows={sentBack.map(row)} inSight={sentBackRows} />
       {lapses.length > 0 && (
@@ -210,9 +212,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
   return (
     <>
       <PageHeader
-        tabTitle={title}
-        // Keeps each count on one line with its word.
-        title={title.replace(/(?<=\d) /g, "\u00a0")}
+        title={title}
         description={totals && <TotalsLine {...totals} isOwner={hasRole(person.role, "owner")} />}
         above={above}
         action={shows && <MineOrAll current={shows} />}

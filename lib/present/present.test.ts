@@ -123,8 +123,8 @@ describe("the Now screen", () => {
     const runs = [..."aaab"].map((host, at) => aRun(`${at}`, "stuck", { host, findings }));
     const sorted = triage(runs, []);
     expect(sorted).toMatchObject({ silentHosts: [{ host: "a" }], stuck: [{ run: { host: "b" } }] });
-    expect(headline({ ...countPlaces(runs, []), pending: 1, undelivered: 0, ready: 3, lapses: 0 })).toMatch(
-      /^1 waiting, 4 stuck, 3\sto\sreview$/,
+    expect(headline({ ...countPlaces(runs, []), pending: 1, undelivered: 0, failed: 0, ready: 3, lapses: 0 })).toBe(
+      "1\u00a0waiting, 4\u00a0stuck, 3\u00a0to\u00a0review",
     );
   });
 

@@ -144,26 +144,37 @@ export function countPlaces(runs: Placed[], requests: AgentRequest[], withOthers
   };
 }
 
-type Counts = ReturnType<typeof countPlaces> & { pending: number; undelivered: number; ready: number; lapses: number };
+export const finishedAfter = ({ finishedAt }: Run, at: number) => Date.parse(finishedAt ?? "") > at;
+
+/** A review of its work shows that someone knows. */
+export const failedUnseen = (run: Run, lastVisit = 0) =>
+  (run.outcome === "failed" || run.outcome === "gave_up") &&
+  run.review.status === "none" &&
+  finishedAfter(run, lastVisit);
+
+type Counts = ReturnType<typeof countPlaces> &
+  Record<"pending" | "undelivered" | "failed" | "ready" | "lapses", number>;
 
 /**
  * The Now screen in one line. The counts are of all that there is, also of what the screen leaves out.
  * Only requests are "waiting", as on the badge of the tab and of the app's icon.
  */
 export function headline(counts: Counts): string {
-  const { pending, stuck, asking, paused, working } = counts;
+  const { pending, stuck, asking, paused, failed, working } = counts;
   const undelivered = counts.sentBack + counts.undelivered;
   const parts = [
     pending > 0 && `${pending} waiting`,
     stuck > 0 && `${stuck} stuck`,
-    counts.ready > 0 && `${counts.ready}\u00a0to\u00a0review`,
+    counts.ready > 0 && `${counts.ready} to review`,
     asking > 0 && `${plural(asking, "needs", "need")} a reply`,
     undelivered > 0 && `${undelivered} not delivered`,
     paused > 0 && `${paused} paused`,
+    failed > 0 && `${failed} failed`,
     counts.lapses > 0 && `${plural(counts.lapses, "schedule")} went wrong`,
   ].filter(Boolean);
-  if (parts.length > 0) return parts.slice(0, 3).join(", ");
-  return working > 0 ? `Nothing needs you, ${working} working` : "Nothing needs you";
+  const calm = working > 0 ? `Nothing needs you, ${working} working` : "Nothing needs you";
+  // Keeps each count on one line with its word.
+  return (parts.slice(0, 3).join(", ") || calm).replace(/(?<=\d| to) /g, "\u00a0");
 }
 
 export interface Totals {

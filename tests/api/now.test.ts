@@ -25,7 +25,8 @@ async function aProject() {
   return { ...own, send, now: () => readNow(ctx, { project: own.project }) };
 }
 
-const headlineOf = ({ counts, pendingCount }) => headline({ ...counts, pending: pendingCount, ready: 0, lapses: 0 });
+const headlineOf = ({ counts, pendingCount }) =>
+  headline({ ...counts, pending: pendingCount, ready: 0, lapses: 0 }).replaceAll("\u00a0", " ");
 
 const bash = (command: string, more = {}) => ({ action: { tool: "Bash", input: { command, ...more } } });
 const pushOf = (id: string) => ({ ...bash("git push"), push: { commits: [{ id, subject: "Fix" }] } });
@@ -138,7 +139,7 @@ test("runs that do not fit are counted, and resting ones do not crowd out one th
   await own.send("child", { ...started, parent: "parent" });
   const { counts, sorted, capped } = await own.now();
   expect(sorted.stopped).toMatchObject([{ run: { key: "asks" } }]);
-  expect(counts).toEqual({ working: 64, asking: 1, paused: 0, stuck: 0, sentBack: 0, undelivered: 0 });
+  expect(counts).toEqual({ working: 64, asking: 1, paused: 0, stuck: 0, sentBack: 0, undelivered: 0, failed: 0 });
   expect(capped).toBe(true);
 });
 
@@ -170,6 +171,20 @@ test("the headline calls only requests waiting, as the badge does", async () => 
   await own.send("paused", { type: "receipt", of: pause.body.id });
   await own.ask("waits");
   expect(headlineOf(await own.now())).toBe("1 waiting, 1 needs a reply, 1 paused");
+});
+
+test("the headline counts the runs that have failed since the last visit", async () => {
+  const own = await aProject();
+  const since = async (lastVisit?: number) => headlineOf(await readNow(ctx, { project: own.project, lastVisit }));
+  await own.send("evening", { type: "run.finished", outcome: "failed" });
+  const bedtime = ctx.clock.now();
+  for (const outcome of ["failed", "gave_up", "cancelled", "succeeded"]) {
+    await own.send(outcome, { type: "run.finished", outcome });
+  }
+  await own.send("attempt", { type: "run.started", parent: "succeeded" }, { type: "run.finished", outcome: "failed" });
+  expect(await since(bedtime)).toBe("2 failed");
+  expect(await since(undefined)).toBe("3 failed");
+  expect(await since(ctx.clock.now())).toBe("Nothing needs you");
 });
 
 test("time spent looping is not work", async () => {

@@ -33,11 +33,11 @@ test("an owner gives a machine to a reviewer, and its work leaves the owner's Mi
   await page.goto("/");
   await see(button("Mine")).toHaveAttribute("aria-pressed", "true");
   await see(card).toHaveCount(0);
-  await see(page).not.toHaveTitle(/1 waiting/);
+  await see(page).not.toHaveTitle(/1\swaiting/);
   await button("All").tap();
   await see(card).toBeVisible();
   await page.reload();
-  await see(page).toHaveTitle(/1 waiting/);
+  await see(page).toHaveTitle(/1\swaiting/);
   await see(page.getByRole("link", { name: "Fix the login" })).toContainText("The reviewer");
   expect([await axeViolations(page), await sidewaysScroll(page), errors]).toEqual([[], 0, []]);
 });

@@ -4,7 +4,7 @@ import { directives } from "@/db/schema/requests";
 import { runs } from "@/db/schema/runs";
 import { amongIds } from "@/db/sql";
 import { toCards } from "@/lib/present/request-cards";
-import { awaitsDecision, countPlaces, rootOf, type Totals, triage } from "@/lib/present/triage";
+import { awaitsDecision, countPlaces, failedUnseen, rootOf, type Totals, triage } from "@/lib/present/triage";
 import type { Person } from "@/lib/server/context/caller";
 import type { Context } from "@/lib/server/context/context";
 import { keepSlowReads } from "@/lib/server/context/keep-slow-reads";
@@ -63,6 +63,7 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
       )
     : totalsOf(ctx, [amongIds(runs.id, allIds)]));
   const sorted = triage(shown, listed, withOthers);
+  const failed = sorted.resting.filter((run) => failedUnseen(run, query.lastVisit));
   const stuckOrStopped = [...sorted.stuck, ...sorted.stopped].map(({ run }) => run.id);
   const isQueued = and(amongIds(directives.runId, stuckOrStopped), eq(directives.status, "queued"));
   const queued = stuckOrStopped.length > 0 ? await latestDirectives(ctx, isQueued, 100) : [];
@@ -76,7 +77,13 @@ export async function readNow(ctx: Context<Person>, query: { project?: string; l
     now,
     cards: toCards(withRuns),
     sorted,
-    counts: { ...countPlaces(all, listed, withOthers), undelivered: undelivered.filter(awaitsDecision).length },
+    /** Those of `sorted.resting` that have failed since the last visit. */
+    failed,
+    counts: {
+      ...countPlaces(all, listed, withOthers),
+      undelivered: undelivered.filter(awaitsDecision).length,
+      failed: failed.length,
+    },
     undelivered: undelivered.map((request) => ({ ...request, runTitle: byId.get(request.runId)?.title })),
     readyCount: readyIds.length,
     totals,
