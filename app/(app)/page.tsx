@@ -22,7 +22,7 @@ import { Panes } from "@/components/ui/panes";
 import { Section } from "@/components/ui/section";
 import { WriteButton } from "@/components/ui/write-button";
 import type { CardOfRequests } from "@/lib/present/request-cards";
-import { isOutOfQuota } from "@/lib/present/run";
+import { isOutOfQuota, NOT_DELIVERED_HEADING } from "@/lib/present/run";
 import { param, type SearchParams } from "@/lib/present/timeline-query";
 import { type FlaggedRun, finishedAfter, headline, rowsInSight } from "@/lib/present/triage";
 import { hasRole } from "@/lib/protocol/access";
@@ -170,7 +170,7 @@ export default async function NowPage({ searchParams }: { searchParams: Promise<
           )}
         </div>
       )}
-      <RowSection title="Decided, but the agent does not have it" rows={undelivered} inSight={undeliveredRows} />
+      <RowSection title={NOT_DELIVERED_HEADING} rows={undelivered} inSight={undeliveredRows} />
       <RowSection title="Failed" rows={failed.map(row)} inSight={failedRows} />
       <RowSection title="Ready for review" rows={ready.map(row)} inSight={readyRows} />
       <RowSection title="Sent back" rows={sentBack.map(row)} inSight={sentBackRows} />

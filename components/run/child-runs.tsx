@@ -5,7 +5,7 @@ import { CardList, LinkRow } from "@/components/ui/card";
 import { Section } from "@/components/ui/section";
 import { TEXT } from "@/components/ui/tone";
 import { plainTitle } from "@/lib/present/agent-text";
-import { statusOf, stuckFindingOf } from "@/lib/present/run";
+import { NOT_DELIVERED, statusOf, stuckFindingOf } from "@/lib/present/run";
 import type { Family } from "@/lib/present/run-parts";
 import type { Run } from "@/lib/protocol/runs";
 import { clip, formatDuration, plural } from "@/lib/text/format";
@@ -28,7 +28,7 @@ function noteOf(run: Run): string {
 }
 
 /** Descendants as a tree, each with a bar on a shared time axis, which shows those that ran in parallel. */
-export function ChildRuns({ runId, members, total }: Family & { runId: string }) {
+export function ChildRuns({ runId, members, total, heldUp }: Family & { runId: string }) {
   if (members.length === 0) return null;
   const moments = members.flatMap(({ run }) => spanOf(run) ?? []);
   const first = Math.min(...moments);
@@ -38,7 +38,7 @@ export function ChildRuns({ runId, members, total }: Family & { runId: string })
     <Section title={plural(total, "child run")} aside={whole >= 1000 && `over ${formatDuration(whole)}`}>
       <CardList>
         {members.map(({ run, depth }) => {
-          const [status, span] = [statusOf(run), spanOf(run)];
+          const [status, span] = [heldUp?.has(run.id) ? NOT_DELIVERED : statusOf(run), spanOf(run)];
           return (
             <LinkRow key={run.id} href={`/runs/${run.id}`}>
               <div className={`flex gap-1.5 ${INDENTS[Math.min(depth, 3)]}`}>

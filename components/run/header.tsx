@@ -9,7 +9,7 @@ import { plainTitle } from "@/lib/present/agent-text";
 import { formatCost } from "@/lib/present/cost";
 import { otherOwner } from "@/lib/present/owner";
 import type { QueuePlace } from "@/lib/present/review";
-import { runContextLabel, type Status, statusOf } from "@/lib/present/run";
+import { NOT_DELIVERED, runContextLabel, type Status, statusOf } from "@/lib/present/run";
 import type { Cost, Run } from "@/lib/protocol/runs";
 import { formatDuration } from "@/lib/text/format";
 import { RenameRun } from "./rename";
@@ -71,13 +71,15 @@ interface Props {
   back: { href: string; label: string };
   queue: QueuePlace;
   imported: boolean;
+  /** It has done nothing since a decision that it does not have. */
+  isHeldUp: boolean;
   canRename: boolean;
   readerId: string;
   now: number;
 }
 
-export function RunHeader({ run, cost, back, queue, imported, canRename, readerId, now }: Props) {
-  const [status, when] = [headerStatus(run), whenOf(run, now, imported)];
+export function RunHeader({ run, cost, back, queue, imported, isHeldUp, canRename, readerId, now }: Props) {
+  const [status, when] = [isHeldUp ? NOT_DELIVERED : headerStatus(run), whenOf(run, now, imported)];
   return (
     <PageHeader
       tabTitle={targetOf(run).title}

@@ -3,7 +3,7 @@ import { LocalTime } from "@/components/ui/local-time";
 import { StatusLabel } from "@/components/ui/status-label";
 import { plainTitle } from "@/lib/present/agent-text";
 import { otherOwner } from "@/lib/present/owner";
-import { isOutOfQuota, runPlace, statusOf } from "@/lib/present/run";
+import { isOutOfQuota, NOT_DELIVERED, runPlace, statusOf } from "@/lib/present/run";
 import { type RowContent, rowOf } from "@/lib/present/run-row";
 import { needsReply } from "@/lib/present/triage";
 import type { DirectiveKind } from "@/lib/protocol/directives";
@@ -46,13 +46,15 @@ interface Props {
   queued?: DirectiveKind;
   /** For a list with no sections: gives a date, or the state of a run that is held up. */
   withDate?: boolean;
+  /** It has done nothing since a decision that it does not have. */
+  isHeldUp?: boolean;
 }
 
 /** A run in a list: its title, a sentence, and its proof and place. */
-export function RunRow({ run, now, readerId, root = run, note, queued, withDate }: Props) {
-  const row = rowOf(run);
+export function RunRow({ run, now, readerId, root = run, note, queued, withDate, isHeldUp }: Props) {
+  const row = isHeldUp ? { status: { ...NOT_DELIVERED, text: "" } } : rowOf(run);
   const child = run !== root && `in “${clip(plainTitle(run.title), 40)}”`;
-  const place = [withDate && stateOf(run), otherOwner(root, readerId), child, runPlace(root)];
+  const place = [withDate && !isHeldUp && stateOf(run), otherOwner(root, readerId), child, runPlace(root)];
   return (
     <RunRowView
       {...{ row, now, note }}

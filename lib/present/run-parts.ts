@@ -7,6 +7,8 @@ export interface Family {
   /** Each after its parent, and siblings with trouble first, then by their start. Children have a depth of 0. */
   members: { run: Run; depth: number }[];
   total: number;
+  /** The ids of those that have done nothing since a decision that they do not have. */
+  heldUp?: Set<string>;
 }
 
 /** The agent's latest message in full, with what it attached or captured since it was last prompted. */

@@ -79,6 +79,9 @@ function endOf(run: Run): Status {
 
 export const isOutOfQuota = ({ state, idle }: Run) => state === "idle" && idle?.reason === "rate_limited";
 
+export const NOT_DELIVERED: Status = { tone: "warn", label: "Decision not delivered" };
+export const NOT_DELIVERED_HEADING = "Decided, but the agent does not have it";
+
 export function statusOf(run: Run): Status {
   if (run.state === "finished") return endOf(run);
   if (isOutOfQuota(run)) return { ...IDLE.rate_limited, until: run.idle?.until ?? undefined };

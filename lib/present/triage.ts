@@ -60,6 +60,10 @@ export const awaitsSendBack = ({ review }: Placed) => review.status === "sent_ba
 export const awaitsDecision = ({ blocking, decision, deliveredAt }: AgentRequest) =>
   blocking && Boolean(decision) && !deliveredAt;
 
+/** The run has done nothing since one of these decisions, which it does not have. */
+export const standsStillFor = ({ lastEventAt }: Placed, undelivered: AgentRequest[] = []) =>
+  undelivered.some(({ closedAt }) => (lastEventAt ?? "") <= (closedAt ?? ""));
+
 const isStuck = (run: Placed) => run.state === "stuck" && !isReviewed(run);
 const isResting = (run: Placed) =>
   (run.state === "idle" && !run.idle?.background) || (run.state === "stuck" && isReviewed(run));
@@ -84,8 +88,7 @@ function place<R extends Placed>(runs: R[], requests: AgentRequest[], withOthers
   const asking = new Set(requests.filter((one) => one.status === "pending" && one.blocking).map((one) => one.runId));
   const isWaiting = ({ id, state }: R) => state === "waiting" || asking.has(id);
   const undelivered = groupBy(requests.filter(awaitsDecision), ({ runId }) => runId);
-  const standsStill = ({ id, lastEventAt }: R) =>
-    undelivered.get(id)?.some(({ closedAt }) => (lastEventAt ?? "") <= (closedAt ?? ""));
+  const standsStill = (run: R) => standsStillFor(run, undelivered.get(run.id));
   const byReview = (a: R, b: R) => (a.review.at ?? "").localeCompare(b.review.at ?? "") || (a.id < b.id ? -1 : 1);
   const ready = runs.filter(({ review }) => review.status === "ready").sort(byReview);
   const sentBack = runs.filter((run) => awaitsSendBack(run) && !isStuck(run) && !isWaiting(run)).sort(byReview);

@@ -173,3 +173,25 @@ test("an imported run keeps the History tab, and is not called active", async ()
   await see(page.locator("main header")).toContainText(/· \d+\sd\sago/);
   await see(page.locator("nav[aria-label=Main] [aria-current]")).toHaveText("History");
 });
+
+test("a run that lacks its decision is not called working, on its screen or in a row", async () => {
+  const own = await addProject(shared.url);
+  await own.send("parent", { type: "run.started" });
+  await own.send("run", { type: "run.started", title: "Add tax", parent: "parent" });
+  const { id } = await own.ask("run", { title: "Push?" });
+  await own.decide(id);
+  const { page } = await openSignedIn(browser, shared.url);
+  const row = page.getByRole("link", { name: /^Add tax/ });
+  for (const path of [`/runs/${(await own.run("parent")).id}`, `/history?project=${own.project}`]) {
+    await page.goto(path);
+    await see(row).toContainText("Decision not delivered");
+    await see(row).not.toContainText(/working/i);
+  }
+  await row.tap();
+  await see(page.getByRole("heading", { name: "Decided, but the agent does not have it" })).toBeVisible();
+  await see(page.locator("main header")).toContainText("Decision not delivered");
+  await own.send("run", { type: "receipt", of: id });
+  await see(page.locator("main header")).toContainText("Working");
+  await see(page.getByRole("link", { name: "Push?" })).toHaveCount(0);
+  await page.close();
+});

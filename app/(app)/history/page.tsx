@@ -9,6 +9,7 @@ import { pageAt, projectNames, readAddress } from "@/lib/server/history/url-filt
 import { requirePerson } from "@/lib/server/http/page-context";
 import { runOwners } from "@/lib/server/owners/choices";
 import { listRuns, valuesOf } from "@/lib/server/runs/list";
+import { readUndelivered } from "@/lib/server/screens/undelivered";
 
 export default async function HistoryPage({ searchParams }: { searchParams: Promise<SearchParams> }) {
   const ctx = await requirePerson();
@@ -40,8 +41,16 @@ export default async function HistoryPage({ searchParams }: { searchParams: Prom
     { name: "branch", label: "Branch" },
     ...PERIOD,
   ];
+  const { heldUp } = await readUndelivered(ctx, items);
   const rows = items.map((run) => (
-    <RunRow key={run.id} run={run} now={ctx.clock.now()} readerId={ctx.caller.id} withDate />
+    <RunRow
+      key={run.id}
+      run={run}
+      now={ctx.clock.now()}
+      readerId={ctx.caller.id}
+      isHeldUp={heldUp.has(run.id)}
+      withDate
+    />
   ));
   return <HistoryScreen list="runs" {...{ address, filters, rows, next }} />;
 }

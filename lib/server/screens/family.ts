@@ -8,6 +8,7 @@ import type { Context } from "@/lib/server/context/context";
 import { projectInScope } from "@/lib/server/context/scope";
 import { descendantsOf } from "@/lib/server/runs/family";
 import { selectRuns } from "@/lib/server/runs/read";
+import { readUndelivered } from "./undelivered";
 
 /** 0 for a run that needs someone, 1 for one that ended badly or is blocked, and 2 for the rest. */
 const rank = sql<number>`case
@@ -42,5 +43,6 @@ export async function readFamily(ctx: Context<Person>, rootId: string, limit: nu
       .sort((a, b) => worstIn(a) - worstIn(b))
       .flat();
   const tops = found.filter(({ parentId }) => !ranks.has(parentId ?? ""));
-  return { members: treeOf(tops, 0), total: chosen[0]?.total ?? 0 };
+  const { heldUp } = await readUndelivered(ctx, found);
+  return { members: treeOf(tops, 0), total: chosen[0]?.total ?? 0, heldUp };
 }

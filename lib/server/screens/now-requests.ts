@@ -1,4 +1,4 @@
-import { and, eq, isNull, or, type SQL, sql } from "drizzle-orm";
+import { and, or, type SQL, sql } from "drizzle-orm";
 import { requests } from "@/db/schema/requests";
 import { runs } from "@/db/schema/runs";
 import { amongIds, rowsOf } from "@/db/sql";
@@ -7,9 +7,9 @@ import type { Context } from "@/lib/server/context/context";
 import { projectInScope } from "@/lib/server/context/scope";
 import { requestsShownTo } from "@/lib/server/owners/mine";
 import { selectRequests } from "@/lib/server/requests/read";
-import { HOUR_MS } from "@/lib/values/durations";
-import { closedWithin, decidedByPerson, isQueued, queuedRequestIds } from "./request-queue";
+import { isQueued, queuedRequestIds } from "./request-queue";
 import { toShownRequests } from "./shown-requests";
+import { isUnconfirmed } from "./undelivered";
 
 const SHOWN = { requests: 40, undelivered: 10 };
 const MAX_PAGES = 25;
@@ -18,15 +18,13 @@ type Flags = Record<"pending" | "blocking" | "queued" | "unconfirmed" | "shown",
 
 /** Newest first. Whose a request is takes longer to plan than all else on the screen, so it is asked only here. */
 function readCandidates(ctx: Context<Person>, inProject: SQL | undefined) {
-  const notTaken = or(isNull(requests.deliveredAt), eq(requests.applied, false));
-  const isUnconfirmed = and(closedWithin(ctx, HOUR_MS), decidedByPerson, notTaken);
   return rowsOf<{ id: string; runId: string } & Flags>(
     ctx.db,
     sql`select ${requests.id} as id, ${requests.runId} as "runId", ${requests.status} = 'pending' as pending,
-      ${requests.blocking} as blocking, ${isQueued(ctx)} as queued, ${isUnconfirmed} as unconfirmed,
+      ${requests.blocking} as blocking, ${isQueued(ctx)} as queued, ${isUnconfirmed(ctx)} as unconfirmed,
       ${requestsShownTo(ctx.caller.id)} as shown
     from ${requests} join ${runs} on ${runs.id} = ${requests.runId}
-    where ${and(projectInScope(ctx, runs.projectId), inProject, or(isQueued(ctx), isUnconfirmed))}
+    where ${and(projectInScope(ctx, runs.projectId), inProject, or(isQueued(ctx), isUnconfirmed(ctx)))}
     order by ${requests.createdAt} desc, ${requests.id} desc`,
   );
 }

@@ -29,6 +29,7 @@ import { latestDirectives } from "./directives";
 import { readFamily } from "./family";
 import { readLastWords } from "./last-words";
 import { hasActivity } from "./timeline";
+import { readUndelivered } from "./undelivered";
 
 const SHOWN = { rounds: 8, verdicts: 48, requests: 10, directives: 5, children: 20, effects: 20, decisions: 8 };
 
@@ -103,7 +104,7 @@ export async function readRunFrame(ctx: Context<Person>, run: Run, filter?: stri
       .from(projects)
       .where(and(projectInScope(ctx, projects.id), eq(projects.name, run.project))),
   );
-  const [{ asksForReview, mayHaveChanges, ...reach }, parent, sent, verdict, active, queue, review, cost] =
+  const [{ asksForReview, mayHaveChanges, ...reach }, parent, sent, verdict, active, queue, review, cost, undelivered] =
     await Promise.all([
       readFoldFacts(ctx, run.id),
       readParent(ctx, run),
@@ -113,6 +114,7 @@ export async function readRunFrame(ctx: Context<Person>, run: Run, filter?: stri
       reviewQueue(ctx, and(runsShownTo(ctx.caller.id), filter === run.project ? inFilter : undefined)),
       latestReview(ctx, run.id),
       familyCost(ctx, run),
+      readUndelivered(ctx, [run]),
     ]);
   const hasChanges = Boolean(run.changes?.files);
   const tabs: (RunTab | false)[] = [
@@ -123,6 +125,8 @@ export async function readRunFrame(ctx: Context<Person>, run: Run, filter?: stri
   ];
   return {
     ...{ ...reach, parent, verdict, cost },
+    undelivered: undelivered.requests,
+    isHeldUp: undelivered.heldUp.has(run.id),
     review: review && { ...review, mine: review.byId === ctx.caller.id },
     tabs: tabs.flatMap((tab) => tab || []),
     changesUnknown: mayHaveChanges && !hasChanges,

@@ -60,6 +60,7 @@ export default async function RunPage({ params, searchParams }: Props) {
         {...{ run, back, queue }}
         cost={frame.cost}
         imported={frame.imported}
+        isHeldUp={frame.isHeldUp}
         readerId={ctx.caller.id}
         canRename={canAct}
         now={ctx.clock.now()}

@@ -2,6 +2,7 @@ import { AgentText } from "@/components/agent-text/text";
 import { FileList } from "@/components/changes/file-list";
 import { LineCounts } from "@/components/changes/file-name";
 import { MuteButton } from "@/components/notify/mute-button";
+import { RowSection } from "@/components/now/row-section";
 import { DeleteRunButton } from "@/components/projects/delete-run-button";
 import { RequestRow } from "@/components/request/request-row";
 import { ReviewedBy } from "@/components/review/review-outcome";
@@ -23,7 +24,7 @@ import { CardList } from "@/components/ui/card";
 import { Fold } from "@/components/ui/fold";
 import { Panes } from "@/components/ui/panes";
 import { Section } from "@/components/ui/section";
-import { openFindings } from "@/lib/present/run";
+import { NOT_DELIVERED_HEADING, openFindings } from "@/lib/present/run";
 import { tabLink } from "@/lib/present/run-tabs";
 import { hasRole } from "@/lib/protocol/access";
 import type { Finding, Run } from "@/lib/protocol/runs";
@@ -69,6 +70,10 @@ export async function summaryTab(ctx: Context<Person>, run: Run, frame: RunFrame
         )}
         {isReviewed && !canAct && <ReviewedBy review={run.review} />}
       </div>
+      <RowSection
+        title={NOT_DELIVERED_HEADING}
+        rows={frame.undelivered.map((request) => <RequestRow key={request.id} request={request} now={now} />)}
+      />
       {childNeedsAttention && children}
       <Proof {...{ run, verdicts, claims, now }} />
       <AgentSays run={run} words={words} />
