@@ -5,6 +5,7 @@ import { DraftsProvider } from "@/components/shell/drafts-provider";
 import { Installed } from "@/components/shell/installed";
 import { Navigation } from "@/components/shell/navigation";
 import { Shortcuts } from "@/components/shell/shortcuts";
+import { LastListProvider } from "@/components/ui/back-link";
 import { LiveProvider } from "@/components/ui/live";
 import { requirePerson, withKeptPlans } from "@/lib/server/http/page-context";
 import { requestsShownTo } from "@/lib/server/owners/mine";
@@ -20,7 +21,7 @@ export default async function AppLayout({ children }: { children: ReactNode }) {
           <Navigation waiting={waiting} />
           <main className="mx-auto flex min-h-dvh max-w-2xl flex-col px-4 pt-[env(safe-area-inset-top)] pb-[calc(6rem+env(safe-area-inset-bottom))] has-data-action-bar:pb-0 lg:max-w-6xl lg:px-8 lg:pt-3">
             <DecisionNotices />
-            {children}
+            <LastListProvider>{children}</LastListProvider>
           </main>
         </div>
       </DraftsProvider>

@@ -94,7 +94,7 @@ export function RequestScreen({ request, run, fitsRule, nextId, nowHref, now }: 
     <>
       <PageHeader
         tabTitle={clip(plainText(request.title), 80)}
-        back={{ href: nowHref, label: "Now" }}
+        back={{ href: nowHref, label: "Now", isFallback: true }}
         title={
           <span className={heading.length > 120 ? "block text-lg leading-snug" : undefined}>
             <AgentText max={Infinity}>{heading}</AgentText>

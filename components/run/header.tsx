@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { AgentText } from "@/components/agent-text/text";
+import type { Back } from "@/components/ui/back-link";
 import { ButtonLink } from "@/components/ui/button";
 import { Ago } from "@/components/ui/clock";
 import { PageHeader } from "@/components/ui/page-header";
@@ -68,7 +69,7 @@ interface Props {
   run: Run;
   /** With that of its child runs. */
   cost: Cost;
-  back: { href: string; label: string };
+  back: Back;
   queue: QueuePlace;
   imported: boolean;
   /** It has done nothing since a decision that it does not have. */

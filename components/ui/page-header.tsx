@@ -1,7 +1,6 @@
-import { ChevronLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { LiveStatus } from "@/components/ui/live";
-import { ButtonLink } from "./button";
+import { type Back, BackLink } from "./back-link";
 import { TabTitle } from "./tab-title";
 
 interface Props {
@@ -10,7 +9,7 @@ interface Props {
   tabTitle?: string;
   /** A line under the title. */
   description?: ReactNode;
-  back?: { href: string; label: string };
+  back?: Back;
   /** Stands at the top left when there is no way back. */
   above?: ReactNode;
   /** Stands at the top right, after the connection's state. */
@@ -24,14 +23,7 @@ export function PageHeader({ title, tabTitle, description, back, above, corner, 
     <header className="mb-5">
       <TabTitle>{tabTitle ?? (typeof title === "string" ? title : "Review")}</TabTitle>
       <div className="flex min-h-11 items-center justify-between gap-3 text-muted text-sm">
-        {back ? (
-          <ButtonLink variant="quiet" href={back.href} data-shortcut="u" className="-ml-1 min-w-0 pr-2">
-            <ChevronLeft aria-hidden className="-mr-1 size-4" />
-            <span className="truncate">{back.label}</span>
-          </ButtonLink>
-        ) : (
-          <div className="min-w-0 flex-1">{above}</div>
-        )}
+        {back ? <BackLink {...back} /> : <div className="min-w-0 flex-1">{above}</div>}
         <div className="flex shrink-0 items-center gap-3">
           <LiveStatus />
           {corner}

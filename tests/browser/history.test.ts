@@ -195,3 +195,21 @@ test("a run that lacks its decision is not called working, on its screen or in a
   await see(page.getByRole("link", { name: "Push?" })).toHaveCount(0);
   await page.close();
 });
+
+test("a run leads back to the list that it was opened from, with its filters", async () => {
+  const own = await addProject(shared.url);
+  await own.send("run", { type: "run.started", title: "Add tax" }, { type: "message", text: "On it." });
+  const { page } = await openSignedIn(browser, shared.url);
+  for (const [name, list] of [
+    ["History", `/history?project=${own.project}&state=working`],
+    ["Now", `/?project=${own.project}`],
+  ]) {
+    await page.goto(list);
+    await page.getByRole("link", { name: /^Add tax/ }).tap();
+    await page.getByRole("link", { name: "Activity" }).tap();
+    await see(page).toHaveURL(/tab=activity/);
+    await page.locator("main header").getByRole("link", { name }).tap();
+    await see(page).toHaveURL(list);
+  }
+  await page.close();
+});

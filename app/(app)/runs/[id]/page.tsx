@@ -23,7 +23,7 @@ import { summaryTab } from "./summary-tab";
 
 type Props = { params: Promise<{ id: string }>; searchParams: Promise<SearchParams> };
 
-const HISTORY = { href: "/history", label: "History" };
+const HISTORY = { href: "/history", label: "History", isFallback: true };
 
 export default async function RunPage({ params, searchParams }: Props) {
   const ctx = await requirePerson();
@@ -49,7 +49,7 @@ export default async function RunPage({ params, searchParams }: Props) {
   const { parent, tabs, queue } = frame;
   const tab = readTab(given, tabs);
   const canAct = mayActIn(ctx.caller, run.project);
-  const toNow = { href: nowHref(filter, run.project), label: "Now" };
+  const toNow = { href: nowHref(filter, run.project), label: "Now", isFallback: true };
   const list = run.review.status !== "none" || (run.state !== "finished" && frame.live) ? toNow : HISTORY;
   const back = parent ? { href: `/runs/${parent.id}`, label: targetOf(parent).title } : list;
   const { id, changes, findings, review, sharedWith } = run;
