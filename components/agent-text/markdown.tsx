@@ -1,5 +1,6 @@
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { wholeFlags } from "@/components/ui/whole-flags";
 import { plainText, webLink } from "@/lib/present/agent-text";
 import { keepCharacters } from "./keep-characters";
 
@@ -36,6 +37,7 @@ const COMPONENTS: Components = {
     );
   },
   p: ({ children }) => <p className="whitespace-pre-wrap">{children}</p>,
+  code: ({ children }) => <code>{wholeFlags(children)}</code>,
   blockquote: ({ children }) => <blockquote className="space-y-1 border-edge border-l-2 pl-3">{children}</blockquote>,
   li: ({ node, children }) => (
     <li className="flex gap-2">

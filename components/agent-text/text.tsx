@@ -1,15 +1,16 @@
 import { ArrowUpRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { keyedByIndex } from "@/components/ui/keyed";
+import { wholeFlags } from "@/components/ui/whole-flags";
 import { plainText, revealHidden, webLink } from "@/lib/present/agent-text";
 import { clip } from "@/lib/text/format";
 
 /** Past this many, the names of hidden characters are still shown, without a mark around each. */
 const MAX_MARKS = 500;
 
-/** Wraps the pieces at odd indexes. */
+/** Wraps the pieces at odd indexes, and keeps the flags in the others whole. */
 const alternate = (pieces: string[], wrap: (piece: string) => ReactNode) =>
-  keyedByIndex(pieces.map((piece, at) => (at % 2 ? wrap(piece) : piece)));
+  keyedByIndex(pieces.map((piece, at) => (at % 2 ? wrap(piece) : wholeFlags(piece))));
 
 /** Text that will be run or written, character for character. */
 export function VerbatimText({ children }: { children: string }) {

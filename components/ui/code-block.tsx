@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { classes } from "./classes";
 import { CopyButton } from "./copy-button";
+import { wholeFlags } from "./whole-flags";
 
 /** Wraps, so that no part of a command can hide past the edge. `copy` is the text that its button copies. */
 export function CodeBlock({ children, copy, className }: { children: ReactNode; copy?: string; className?: string }) {
@@ -10,7 +11,7 @@ export function CodeBlock({ children, copy, className }: { children: ReactNode; 
         dir="ltr"
         className="min-w-0 flex-1 self-center whitespace-pre-wrap px-3 py-2.5 font-mono text-[0.8125rem] leading-normal"
       >
-        {children}
+        {wholeFlags(children)}
       </pre>
       {copy !== undefined && <CopyButton text={copy} />}
     </div>

@@ -64,11 +64,7 @@ export default async function ConnectPage({ searchParams }: { searchParams: Prom
           <p>Install Loopwatch there too. The command then needs this server's address and an agent token.</p>
           {LOOPBACK.test(new URL(baseUrl).hostname) && (
             <Notice tone="warn" title="Other machines cannot reach this address">
-              <Sentence>{"Run `loopwatch phone` or start the server with "}</Sentence>
-              <span className="whitespace-nowrap">
-                <Sentence>{"`--host 0.0.0.0`,"}</Sentence>
-              </span>
-              <Sentence>{` and use that address in place of \`${baseUrl}\`.`}</Sentence>
+              <Sentence>{`Run \`loopwatch phone\` or start the server with \`--host 0.0.0.0\`, and use that address in place of \`${baseUrl}\`.`}</Sentence>
             </Notice>
           )}
           {role === "owner" && projects.length > 0 ? (
