@@ -46,7 +46,7 @@ export function usageOf(memory: TraceMemory, read: InterpretedSpan): UnstampedEv
     if (!figures || repeatsOthers(remembered, measure)) return [];
     const counted = { call: fitName(measure === "cost" ? `${name}/cost` : name), at: span.end };
     remembered.counted = { ...remembered.counted, [measure]: counted };
-    return [{ type: "usage", part: measure, ...counted, model: model && fitName(model), ...figures }];
+    return [{ type: "usage", id: measure, ...counted, model: model && fitName(model), ...figures }];
   });
 }
 
@@ -62,7 +62,7 @@ export function retractUsage(memory: TraceMemory): { id: string; event: Unstampe
       const usage = span.counted?.[measure];
       if (!usage || !repeatsOthers(span, measure)) return [];
       span.counted = { ...span.counted, [measure]: undefined };
-      const event: UnstampedEvent = { type: "usage", part: `${measure}-recount`, seq: 1, ...usage };
+      const event: UnstampedEvent = { type: "usage", id: `${measure}-recount`, seq: 1, ...usage };
       return standing.has(usage.call) ? [] : [{ id, event }];
     });
   });

@@ -31,16 +31,16 @@ export function evaluationEvents(evaluations: Evaluation[], end: number): Unstam
   const metrics: UnstampedEvent[] = [];
   for (const [index, evaluation] of evaluations.entries()) {
     const { name, score, at = end, judge = "evaluation" } = evaluation;
-    const part = `evaluation-${index}`;
+    const id = `evaluation-${index}`;
     const [check] = checkOf(evaluation);
     if (check) {
-      const verdict = verdicts.get(at) ?? { type: "verdict", part, at, ok: true, judge: fitName(judge), checks: [] };
+      const verdict = verdicts.get(at) ?? { type: "verdict", id, at, ok: true, judge: fitName(judge), checks: [] };
       verdict.checks.push(check);
       verdict.ok &&= check.ok === true;
       verdicts.set(at, verdict);
     } else if (score !== undefined) {
       const better = MEASURES_HARM.test(name) ? "lower" : "higher";
-      metrics.push({ type: "metric", part, at, name: fitName(name), value: score, better });
+      metrics.push({ type: "metric", id, at, name: fitName(name), value: score, better });
     }
   }
   return [...metrics, ...verdicts.values()];

@@ -21,7 +21,7 @@ function toolCallOf(memory: TraceMemory, read: InterpretedSpan): UnstampedEvent 
   const ok = !hasFailed(read);
   return {
     type: "tool.finished",
-    part: "tool",
+    id: "tool",
     at: span.end,
     tool: fitName(read.tool || span.name || "tool"),
     call: nameCall(memory, read),
@@ -38,7 +38,7 @@ function answerEvents(memory: TraceMemory, { span, kind, answer }: InterpretedSp
   const isNew = kind === "model" ? !repeatsOthers(spanIn(memory, span.id)) : kind === "node" && !memory.told.answer;
   if (!answer || !isNew) return [];
   memory.told.answer = true;
-  return [{ type: "message", part: "answer", at: span.end, text: answer }];
+  return [{ type: "message", id: "answer", at: span.end, text: answer }];
 }
 
 /** The events of one span. */
@@ -46,13 +46,13 @@ export function spanEvents(memory: TraceMemory, read: InterpretedSpan): Unstampe
   const { span, kind, waiting, evaluations } = read;
   const { node } = spanIn(memory, span.id);
   const events: UnstampedEvent[] = [];
-  if (node) events.push({ type: "node.started", part: "started", at: span.start, node, seq: -1 });
+  if (node) events.push({ type: "node.started", id: "started", at: span.start, node, seq: -1 });
   if (kind === "model") rememberIssued(memory, read);
   if (kind === "tool") events.push(toolCallOf(memory, read));
   events.push(...answerEvents(memory, read), ...usageOf(memory, read));
-  if (node) events.push({ type: "node.finished", part: "finished", at: span.end, node, ok: !hasFailed(read), seq: 1 });
+  if (node) events.push({ type: "node.finished", id: "finished", at: span.end, node, ok: !hasFailed(read), seq: 1 });
   if (waiting) {
-    events.push({ type: "run.idle", part: "waiting", at: span.end, reason: "needs_person", message: waiting, seq: 2 });
+    events.push({ type: "run.idle", id: "waiting", at: span.end, reason: "needs_person", message: waiting, seq: 2 });
   }
   return evaluations ? events.concat(evaluationEvents(evaluations, span.end)) : events;
 }

@@ -48,13 +48,13 @@ export function startEvents(memory: TraceMemory, first: Span, outermost: Span | 
   const span = outermost ?? first;
   const source = about.harness?.value ?? serviceOf(span);
   const facts = { type: "run.started", at: span.start, seq: -3, harness: source && fitName(source) } as const;
-  if (!outermost) return span.isLog ? [] : [{ ...facts, part: "opened" }];
+  if (!outermost) return span.isLog ? [] : [{ ...facts, id: "opened" }];
   told.started = true;
   const goal = about.prompt?.value;
   const title = goal ? titleOf(goal, MAX_TITLE) : clip(about.name?.value ?? maskSecrets(span.name), MAX_TITLE);
-  const started: UnstampedEvent = { ...facts, part: "started", title, goal };
+  const started: UnstampedEvent = { ...facts, id: "started", title, goal };
   about.prompt = undefined;
   return goal
-    ? [started, { type: "message", part: "prompt", at: span.start, seq: -2, role: "user", text: goal }]
+    ? [started, { type: "message", id: "prompt", at: span.start, seq: -2, role: "user", text: goal }]
     : [started];
 }

@@ -32,10 +32,9 @@ function nodeAbove(memory: TraceMemory, id: string): string | undefined {
   return undefined;
 }
 
-function stamp(memory: TraceMemory, trace: string, id: string | null, { part, ...event }: UnstampedEvent): TraceEvent {
-  const run = (id && memory.spans[id]?.run) || memory.run;
-  return Object.assign(event, { run, id: `${idPrefixOf(trace)}${id ? `${id}:` : ""}${part}`, source: "otlp" as const });
-}
+/** In place, since copying objects of many shapes is slow. */
+const stamp = (event: UnstampedEvent, idPrefix: string, run: string): TraceEvent =>
+  Object.assign(event, { run, id: idPrefix + event.id, source: "otlp" as const });
 
 /**
  * Turns some spans of one trace into events, and updates its memory in place. `isWhole` says that no more will come,
@@ -54,8 +53,9 @@ export function translateSpans(memory: TraceMemory, spans: InterpretedSpan[], is
     if (!memory.told.started) recordFacts(memory, read);
   }
 
+  const idPrefix = idPrefixOf(first.trace);
   const ofSpan = (id: string, unstamped: UnstampedEvent) => {
-    const event = stamp(memory, first.trace, id, unstamped);
+    const event = stamp(unstamped, `${idPrefix}${id}:`, memory.spans[id]?.run || memory.run);
     spanOf.set(event, id);
     return event;
   };
@@ -66,7 +66,8 @@ export function translateSpans(memory: TraceMemory, spans: InterpretedSpan[], is
       const node = read.node ? fitName(read.node) : nodeAbove(memory, id);
       const own = spanEvents(memory, read);
       if (own.length > 0) spanIn(memory, id).told = true;
-      return own.map((event) => ofSpan(id, { node, ...event }));
+      if (node) for (const event of own) event.node ??= node;
+      return own.map((event) => ofSpan(id, event));
     })
     .concat(retractUsage(memory).map(({ id, event }) => ofSpan(id, event)));
   forgetOldest(memory);
@@ -80,9 +81,6 @@ export function translateSpans(memory: TraceMemory, spans: InterpretedSpan[], is
     : outerFirst.find(({ span }) => span.isEntry && (!span.parent || span.start <= began))?.span;
   // A subagent's own conversation may have named the trace first.
   const run = (outermost && memory.spans[outermost.id]?.run) || memory.run;
-  const start = startEvents(memory, first, outermost).map((event) => ({
-    ...stamp(memory, first.trace, null, event),
-    run,
-  }));
+  const start = startEvents(memory, first, outermost).map((event) => stamp(event, idPrefix, run));
   return { events: [...start, ...events], spanOf, leftRuns, movedSpans };
 }

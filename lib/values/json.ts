@@ -26,7 +26,10 @@ export const objectsIn = (value: unknown): JsonObject[] => (Array.isArray(value)
 
 export function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== "object" || value === null) return false;
-  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(inner, levels - 1));
+  if (levels === 0) return true;
+  for (const inner of Object.values(value))
+    if (typeof inner === "object" && isDeeperThan(inner, levels - 1)) return true;
+  return false;
 }
 
 /** NUL and half a surrogate pair become U+FFFD, since Postgres stores neither. */
@@ -56,6 +59,7 @@ const NOT_PLAIN = /[^ !#-[\]-~]/;
 /** The same text for the same value, whatever the order of its keys. */
 export function canonicalJson(value: unknown): string {
   if (typeof value === "string" && value.length < 100 && !NOT_PLAIN.test(value)) return `"${value}"`;
+  if (Number.isFinite(value) || typeof value === "boolean") return `${value}`;
   if (Array.isArray(value)) return `[${value.map((item) => canonicalJson(item ?? null)).join(",")}]`;
   if (!isObject(value) || value instanceof Date) return JSON.stringify(value);
   let fields = "";

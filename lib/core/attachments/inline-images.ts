@@ -23,7 +23,8 @@ const LEAST_CHARS = 32;
 export function mayHoldImage(value: unknown, levels: number = LIMITS.nesting): boolean {
   if (typeof value === "string") return value.length >= LEAST_CHARS && MAY_HOLD.test(value);
   if (typeof value !== "object" || value === null || levels === 0) return false;
-  return Object.values(value).some((inner) => mayHoldImage(inner, levels - 1));
+  for (const inner of Object.values(value)) if (mayHoldImage(inner, levels - 1)) return true;
+  return false;
 }
 
 /** The images among a result's blocks, as entries for `takeImages`. For a reader that keeps only a result's text. */

@@ -1,5 +1,5 @@
 import { formatDuration } from "@/lib/text/format";
-import { quietIsExpected, quietMs } from "../state/activity";
+import { isLive, quietIsExpected, quietMs } from "../state/activity";
 import { runningTools } from "../state/tools";
 import { defineDetector } from "./detector";
 
@@ -11,7 +11,7 @@ export const silent = defineDetector({
   presumedDead: true,
   unreachable: true,
   detect({ run }) {
-    if (quietIsExpected(run)) return [];
+    if (quietIsExpected(run) || !isLive(run)) return [];
     // A running tool explains the quiet, unless its harness was sending heartbeats and has stopped.
     const tools = runningTools(run.tools);
     if (tools.length > 0 && !tools.some((tool) => tool.beating)) return [];

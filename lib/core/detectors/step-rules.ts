@@ -21,7 +21,8 @@ export const stepRules =
   ({ latestStep, thresholds }: DetectorInput<unknown, Thresholds>): FindingDraft[] => {
     if (!latestStep?.attempt || latestStep.attempt.excused) return [];
     const { step, attempt, memory } = latestStep;
-    return rules.flatMap((rule) => rule({ step, attempt, memory, recent: recentOf(memory) }, thresholds) ?? []);
+    const latest = { step, attempt, memory, recent: recentOf(memory) };
+    return rules.map((rule) => rule(latest, thresholds)).filter((found) => found !== null);
   };
 
 /** Tells these causes from those of release 0.1.0, whose rules took other digests. */

@@ -33,8 +33,8 @@ export function updateDetectorMemories(run: RunState, observation: Observation):
   for (const detector of DETECTORS) {
     if (!detector.remember) continue;
     const memory = detector.remember(run.detectors[detector.reason], observation, run);
-    if (memory === undefined) delete run.detectors[detector.reason];
-    else run.detectors[detector.reason] = memory;
+    if (memory !== undefined) run.detectors[detector.reason] = memory;
+    else if (detector.reason in run.detectors) delete run.detectors[detector.reason];
   }
 }
 
@@ -53,6 +53,7 @@ export function detectFindings(
     run.stepFinding = chooseStepFinding(run.stepFinding, latestStep.attempt, candidates);
     noteStepFinding(run);
   }
+  if (drafts.length === 0 && !run.stepFinding) return [];
   const others = new Map<string, DetectedFinding>();
   for (const draft of drafts) {
     if (draft.hold || (draft.dueAt ?? 0) > run.clock.sweptAt || (draft.yieldsToSteps && run.stepFinding)) continue;

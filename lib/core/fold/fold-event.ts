@@ -2,7 +2,7 @@ import type { EventRef } from "@/lib/core/log";
 import { digestEvent } from "@/lib/protocol/event-digest";
 import { type EventOf, type KnownEvent, knownEvent } from "@/lib/protocol/events";
 import { clip, tail } from "@/lib/text/format";
-import { parseTimestamp } from "@/lib/text/timestamp";
+import { isoTimestamp, parseTimestamp } from "@/lib/text/timestamp";
 import type { Observation } from "../detectors/detector";
 import type { EventEntry } from "../log";
 import { observeCheckStep } from "../progress/agent/observe-step";
@@ -139,7 +139,7 @@ function takeVerdict(run: RunState, event: EventOf<"verdict">, ref: EventRef, ov
 /** Applies one of the harness's events. */
 export function foldEvent(run: RunState, entry: EventEntry, ref: EventRef): Observed {
   run.eventCount += 1;
-  const stamp = { id: entry.id, at: new Date(entry.at).toISOString() };
+  const stamp = { id: entry.id, at: isoTimestamp(entry.at) };
   run.digest = digestEvent(run.digest, Object.assign({}, entry.body, stamp));
   run.lastEvent = ref;
   noteHeard(run, entry);

@@ -1,5 +1,6 @@
 import { causeKey, type RaisedFinding, stuckFindings } from "@/lib/core/state/findings";
 import type { Finding, Run } from "@/lib/protocol/runs";
+import { isoTimestamp } from "@/lib/text/timestamp";
 import { detectorOf } from "../detectors/all";
 import { MEASURE_NAMES } from "../limits";
 import { whyUnpriced } from "../prices";
@@ -30,8 +31,7 @@ export interface RunSummary
   accruing: (TimeUse & { from: number }) | null;
 }
 
-const iso = (at: number) => new Date(at).toISOString();
-const isoOrNull = (at: number | null | undefined) => (at === null || at === undefined ? null : iso(at));
+const isoOrNull = (at: number | null | undefined) => (at === null || at === undefined ? null : isoTimestamp(at));
 
 const UNMEASURED = "the run does not report what it measures";
 
@@ -70,7 +70,7 @@ export function summarize(run: RunState): RunSummary {
     outcome: run.finish?.outcome ?? null,
     summary: run.finish?.summary ?? null,
     ...verificationOfRun(run),
-    markedStuck: run.markedStuck && { by: run.markedStuck.by, at: iso(run.markedStuck.at) },
+    markedStuck: run.markedStuck && { by: run.markedStuck.by, at: isoTimestamp(run.markedStuck.at) },
     eventCount: run.eventCount,
     toolCalls: toolCallsOf(run.tools),
     iteration: run.iteration,
@@ -105,7 +105,7 @@ export function summarize(run: RunState): RunSummary {
     idle: idle && {
       reason: idle.reason,
       message: idle.message,
-      since: iso(idle.since.at),
+      since: isoTimestamp(idle.since.at),
       until: isoOrNull(idle.until),
       ...(idle.exited && { exited: true }),
       ...(idle.retries && { retries: true }),
@@ -113,7 +113,7 @@ export function summarize(run: RunState): RunSummary {
     },
     openTools: openCallsOf(run)
       .slice(-8)
-      .map(({ tool, label, since, call, node }) => ({ tool, label, since: iso(since.at), call, node })),
+      .map(({ tool, label, since, call, node }) => ({ tool, label, since: isoTimestamp(since.at), call, node })),
     undated: run.undated,
     startedAt: isoOrNull(run.startedAt),
     lastEventAt: isoOrNull(run.lastEvent?.at),
@@ -144,8 +144,8 @@ export function describeFinding(
     evidence: record.evidence,
     raisedBy: raised.by,
     clearedBy: cleared?.by ?? null,
-    since: iso(since.at),
-    raisedAt: iso(raised.at),
+    since: isoTimestamp(since.at),
+    raisedAt: isoTimestamp(raised.at),
     clearedAt: isoOrNull(cleared?.at),
     spentMs: Math.max(0, Math.round(end.at - since.at)),
     spentUsd: end.costUsd === null ? null : Number(Math.max(0, end.costUsd - (since.costUsd ?? 0)).toFixed(6)),

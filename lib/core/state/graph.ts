@@ -2,6 +2,7 @@ import type { EventRef } from "@/lib/core/log";
 import type { EventOf } from "@/lib/protocol/events";
 import type { Graph, Verdict } from "@/lib/protocol/runs";
 import { clip } from "@/lib/text/format";
+import { isoTimestamp } from "@/lib/text/timestamp";
 import { isObject } from "@/lib/values/json";
 
 const MAX_NODES = 40;
@@ -167,8 +168,8 @@ export function graphOf(graph: GraphMemory, latest: number): Graph | null {
       visits,
       active: running > 0,
       ms: ms + (running > 0 ? Math.max(0, Math.round(latest - since)) : 0),
-      enteredAt: visits > 0 ? new Date(since).toISOString() : undefined,
-      leftAt: running === 0 && leftAt !== undefined ? new Date(leftAt).toISOString() : undefined,
+      enteredAt: visits > 0 ? isoTimestamp(since) : undefined,
+      leftAt: running === 0 && leftAt !== undefined ? isoTimestamp(leftAt) : undefined,
       ok,
       verdictOk,
     })),

@@ -56,7 +56,7 @@ const newUsage = (): SourceUsage => ({
 });
 const UNREPORTED = newUsage();
 
-const round = (usd: number) => Number(usd.toFixed(10));
+const round = (usd: number) => (Number.isInteger(usd) ? usd : Number(usd.toFixed(10)));
 
 /** One run may be reported live, traced and imported. Counting only the best source counts each thing once. */
 export function bestSource(reported: BySource<unknown>): Source | undefined {

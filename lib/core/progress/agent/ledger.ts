@@ -90,6 +90,7 @@ export function currentChecks(
   memory: ProgressMemory,
   counts: (track: AgentTrack) => boolean = () => true,
 ): { track: Track; check: Check }[] {
+  if (memory.reported.length + memory.derived.length === 0) return [];
   const tracks = [...memory.reported, ...currentAgentTracks(memory).filter(counts)];
   return tracks.flatMap((track) => track.checks.map((check) => ({ track, check })));
 }

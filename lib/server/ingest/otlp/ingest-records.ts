@@ -38,7 +38,10 @@ export async function ingestRecords(
     messages.add(error);
     return null;
   }
-  function read({ raw, origin }: RawRecord): InterpretedSpan | null {
+  function read(record: RawRecord): InterpretedSpan | null {
+    const { raw, origin } = record;
+    // Or the garbage collector would copy it, again and again, until the request is over.
+    record.raw = {};
     const span = signal === "logs" ? readLogRecord(raw, origin, receivedAt) : readSpan(raw, origin);
     return "trace" in span ? interpretSpan(span) : reject(span.error);
   }

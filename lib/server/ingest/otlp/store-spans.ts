@@ -3,7 +3,7 @@ import { keepFirstFacts } from "@/lib/otlp/first-facts";
 import type { InterpretedSpan } from "@/lib/otlp/interpret-span";
 import { idPrefixOf } from "@/lib/otlp/names";
 import { newTraceMemory, type TraceMemory } from "@/lib/otlp/trace-memory";
-import { translateSpans } from "@/lib/otlp/translate-spans";
+import { type TraceUpdate, translateSpans } from "@/lib/otlp/translate-spans";
 import type { Agent } from "@/lib/server/context/caller";
 import type { Context, Tx } from "@/lib/server/context/context";
 import { moveDirectives } from "@/lib/server/directives/follow-runs";
@@ -26,8 +26,27 @@ export interface SpansStored {
 
 const NO_RUN = "A log record needs a trace id, a conversation id or `loopwatch.run`, to say which run it is about.";
 
+function readEvents(updates: (TraceUpdate & { trace: string })[], receivedAt: number) {
+  const errors = new Map<string, string>();
+  const warnings = new Set<string>();
+  const drafts: EventDraft[] = [];
+  let index = 0;
+  for (const { events, spanOf, trace } of updates) {
+    for (const event of events) {
+      const reading = event.run ? readEvent(event, receivedAt, index) : { error: NO_RUN };
+      index += 1;
+      if ("error" in reading) errors.set(`${trace} ${spanOf.get(event)}`, reading.error);
+      else {
+        drafts.push(reading.draft);
+        for (const warning of reading.warnings) warnings.add(warning);
+      }
+    }
+  }
+  return { drafts, outcome: { errors: [...errors.values()], warnings: [...warnings] } };
+}
+
 /** The spans' events, the keys that their traces have left for better ones, and single spans that change runs. */
-function translateAll(groups: Map<string, InterpretedSpan[]>, memories: Map<string, TraceMemory>) {
+function translateAll(groups: Map<string, InterpretedSpan[]>, memories: Map<string, TraceMemory>, receivedAt: number) {
   const translated = [...groups].flatMap(([trace, spans]) => {
     const memory = memories.get(trace);
     // Log records outside any trace have nothing to do with each other.
@@ -40,10 +59,7 @@ function translateAll(groups: Map<string, InterpretedSpan[]>, memories: Map<stri
   const spanMoves = translated.flatMap(({ movedSpans, trace }) =>
     movedSpans.map(({ id, from, to }) => ({ from, to, prefix: `${idPrefixOf(trace)}${id}:` })),
   );
-  const events = translated.flatMap(({ events, spanOf, trace }) =>
-    events.map((event) => ({ event, span: `${trace} ${spanOf.get(event)}` })),
-  );
-  return { events, moves, spanMoves };
+  return { ...readEvents(translated, receivedAt), moves, spanMoves };
 }
 
 async function handOver(tx: Tx, merged: SQL): Promise<void> {
@@ -56,21 +72,8 @@ export function storeSpans(ctx: Context<Agent>, spans: InterpretedSpan[], receiv
   const { projectId } = ctx.caller;
   return transactSlice(ctx, async (tx) => {
     const memories = await lockMemories(tx, projectId, [...groups.keys()].filter(Boolean));
-    const { events, moves, spanMoves } = translateAll(groups, memories);
+    const { drafts, outcome, moves, spanMoves } = translateAll(groups, memories, receivedAt);
     await storeMemories(tx, projectId, memories);
-
-    const errors = new Map<string, string>();
-    const warnings = new Set<string>();
-    const drafts: EventDraft[] = [];
-    for (const [index, { event, span }] of events.entries()) {
-      const reading = event.run ? readEvent(event, receivedAt, index) : { error: NO_RUN };
-      if ("error" in reading) errors.set(span, reading.error);
-      else {
-        drafts.push(reading.draft);
-        for (const warning of reading.warnings) warnings.add(warning);
-      }
-    }
-    const outcome = { errors: [...errors.values()], warnings: [...warnings] };
     if (drafts.length === 0 && moves.length + spanMoves.length === 0) return outcome;
 
     const inUse = new Set([

@@ -9,11 +9,12 @@ import { FOLD_VERSION, type RunFacts } from "@/lib/core/state/run-state";
 import { bestSource } from "@/lib/core/state/usage";
 import { findConnectable } from "@/lib/harnesses/list";
 import type { Tx } from "@/lib/server/context/context";
+import { isoTimestamp } from "@/lib/text/timestamp";
 import { CHECKPOINTS, type FoldResult } from "./catch-up";
 import { foldToStore } from "./fold-cache";
 import { storeWords } from "./store-words";
 
-const iso = (at: number | null) => (at ? new Date(at).toISOString() : null);
+const iso = (at: number | null) => (at ? isoTimestamp(at) : null);
 
 /** Derived from the finding's key, so that it survives a refold. */
 function findingId(runId: string, key: string): string {
@@ -115,8 +116,8 @@ async function storeSpans(tx: Tx, all: FoldResult[]): Promise<void> {
   const rows = all.flatMap(({ run, spans }) =>
     spans.map(({ from, to, ...span }) => ({
       run_id: run.id,
-      started_at: new Date(from),
-      ended_at: new Date(to),
+      started_at: isoTimestamp(from),
+      ended_at: isoTimestamp(to),
       ...span,
     })),
   );
@@ -139,7 +140,7 @@ async function storeSpend(tx: Tx, all: FoldResult[]): Promise<void> {
     [...new Map(spent.map((row) => [row.position, row])).values()].map((row) => ({
       run_id: run.id,
       ...row,
-      at: new Date(row.at),
+      at: isoTimestamp(row.at),
     })),
   );
   await insertSpend(tx.db, rows);
