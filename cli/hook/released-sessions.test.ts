@@ -36,6 +36,7 @@ async function resume(name, server = { directives: [], status: {} }) {
     report: (event, run = "session") => events.push({ ...event, run }),
     save: () => {},
     flush: async () => {},
+    finishSending: async () => {},
     sync: async () => server.directives,
     hostStatus: async () => ({ kind: "ok", body: server.status }),
     call: async ({ path }) => {
