@@ -236,6 +236,7 @@ test("of many finished runs, Now lists the latest, those that failed, and all th
 
   await finishMany("dawn", 31);
   expect((await readNow(ctx, { project: own.project, lastVisit })).moreAreFresh).toBe(true);
+  expect(headlineOf(await readNow(ctx, { project: own.project }))).toBe("1 failed");
 });
 
 test("runs that are ready for review take no place of a finished one, and are not said to be left out", async () => {

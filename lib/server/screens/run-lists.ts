@@ -19,6 +19,8 @@ const MOST_IN_LIST = 60;
 const MOST_WORKING_ALONE = 20;
 /** Of the finished runs that are in no other list, more are shown only if they failed, or ended since the last visit. */
 const LATEST_FINISHED = 20;
+/** How far back among the finished runs a failure is looked for. No index has the outcome. */
+const MOST_FINISHED_READ = 500;
 
 /** Chooses the runs whose work was sent back within the week, by a directive that no agent has taken. */
 function isSentBack(ctx: Context): SQL {
@@ -71,7 +73,7 @@ async function readListed(ctx: Context, conditions: Conditions & { ready: SQL | 
     return sql`(
       select ${list}::text as list, ${list === "finished" ? hasFailed : sql`false`} as failed, ${placedColumns} from ${runs}
       where ${and(projectInScope(ctx, runs.projectId), where)}
-      order by ${order} limit ${list === "finished" ? MOST_IN_LIST + 1 : null}::int)`;
+      order by ${order} limit ${list === "finished" ? MOST_FINISHED_READ : null}::int)`;
   });
   const rows = await rowsOf<Listed>(ctx.db, sql.join(selects, sql` union all `));
   for (const row of rows) row.review = reviewAt(row.review ?? NO_REVIEW, ctx.clock.now());
@@ -81,10 +83,12 @@ async function readListed(ctx: Context, conditions: Conditions & { ready: SQL | 
 function chooseShown(list: [Listed, ...Listed[]], listed: Listed[], lastVisit: number): Listed[] {
   if (list[0].list === "finished") {
     const inReview = new Set(listed.filter((run) => ["ready", "sentBack"].includes(run.list)).map(({ id }) => id));
-    return list
+    const notInReview = ({ id }: Listed) => !inReview.has(id);
+    const latest = list
       .slice(0, MOST_IN_LIST)
-      .filter(({ id }) => !inReview.has(id))
-      .filter(({ failed, activeAt }, at) => at < LATEST_FINISHED || failed || activeAt > lastVisit);
+      .filter(notInReview)
+      .filter(({ activeAt }, at) => at < LATEST_FINISHED || activeAt > lastVisit);
+    return [...latest, ...list.filter((run) => run.failed && notInReview(run)).slice(0, MOST_IN_LIST)];
   }
   if (list[0].list !== "working" || list.length <= MOST_IN_LIST) return list.slice(0, MOST_IN_LIST);
   const parentIds = new Set(listed.map(({ parentId }) => parentId));
