@@ -13,10 +13,10 @@ const CHECK_MS = 3000;
 
 const BAD = "border-bad bg-bad-soft text-bad";
 const NOTICES = {
-  unknown: { look: "border-warn bg-warn-soft text-warn", says: "Yours may not have been recorded." },
+  unknown: { look: "border-warn bg-warn-soft text-warn", says: "Your decision may not have been recorded." },
   waiting: { look: BAD, says: "Yours was not recorded." },
   lost: { look: BAD, says: "Yours was not recorded." },
-  recorded: { look: "border-good bg-good-soft text-good", says: "Yours was recorded after all." },
+  recorded: { look: "border-good bg-good-soft text-good", says: "Your decision was recorded after all." },
 };
 
 interface NoticeProps {

@@ -43,7 +43,8 @@ export function useDecision(request: Decidable, shown: string[]) {
     );
     // The draft stays until the screen shows the decision, or the original action would show for a moment.
     if (result.ok) change({ sent: true });
-    else if (result.status === 409 || result.status === 404) setError(null);
+    // The notice above the screen tells of these, and follows an outage to its end.
+    else if ([404, 409, 503].includes(result.status)) setError(null);
   }
 
   return {

@@ -31,7 +31,7 @@ export function Dialog({ open, onClose, title, children }: Props) {
       {open && (
         <>
           <div className="mb-1 flex items-center justify-between gap-3">
-            <h2 id={titleId} className="font-bold text-lg leading-tight">
+            <h2 id={titleId} className="py-2 font-bold text-lg leading-tight">
               {title}
             </h2>
             <Button variant="quiet" aria-label="Close" onClick={onClose} className="-mr-2">

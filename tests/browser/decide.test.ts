@@ -38,7 +38,7 @@ test("a note outlasts a failed send and a reload, and goes out with an edited co
   await page.getByRole("button", { name: "Approve" }).tap();
   await see(page.getByText("Loopwatch did not answer")).toBeVisible();
   await see(page.getByText(/^Offline/)).toBeVisible();
-  await see(page.getByText("Yours may not have been recorded")).toBeVisible();
+  await see(page.getByText("Your decision may not have been recorded")).toBeVisible();
   await see(page.getByText(/Recorded/)).toHaveCount(0);
   await page.context().setOffline(false);
   await page.reload();

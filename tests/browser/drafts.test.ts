@@ -71,7 +71,7 @@ test("a note goes with Reject on the Now card of another tab, and a lost reply i
   );
   await page.getByRole("button", { name: "Reject" }).tap();
   expect(await decisionOf(id)).toMatchObject({ outcome: "rejected", note: "Not today" });
-  await see(page.getByText("Yours was recorded after all")).toBeVisible();
+  await see(page.getByText("Your decision was recorded after all")).toBeVisible();
 });
 
 test("a steer outlasts a live update, and the loop's question takes two steps to give up", async () => {

@@ -54,7 +54,7 @@ export function problemFor({ log }: Context, error: unknown, route: string): Res
   if (isForeignKeyViolation(error)) return problem(404, "not_found", "What this is about has just been deleted.");
   if (isOutage(error)) {
     log.warn({ err: error, route }, "The database did not answer");
-    return problem(503, "database_unavailable", "The database is away or busy. Send the same request again shortly.");
+    return problem(503, "database_unavailable", "The database is away or busy. Try again shortly.");
   }
   log.error({ err: error, route }, "A request failed");
   return problem(500, "internal_error", "Loopwatch failed to handle this request. The server's log has the cause.");
