@@ -17,7 +17,8 @@ interface ImportFigures {
 
 const MB = 1024 * 1024;
 const LINES_OF_OUTPUT = 150;
-const REPORT_PEAK = 'process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS));';
+/** Not `resourceUsage().maxRSS`, which starts at the size of the process that forked this one. */
+const REPORT_PEAK = 'process.on("exit", () => console.error(require("fs").readFileSync("/proc/self/status", "utf8")));';
 
 /** One long session that reads a different file with each call. Gives the number of calls. */
 function writeTranscript(file: string, key: string, megabytes: number): number {
@@ -55,7 +56,7 @@ async function importOne(server: TestServer, key: string, megabytes: number): Pr
   if (run.toolCalls !== toolCalls || run.usage.outputTokens !== 10 * toolCalls) {
     throw new Error(`Of ${toolCalls} calls, the run has ${run.toolCalls}, with ${run.usage.outputTokens} tokens out.`);
   }
-  return { seconds, peakMegabytes: Math.round(Number(/^peak (\d+)$/m.exec(stderr)?.[1]) / 1024) };
+  return { seconds, peakMegabytes: Math.round(Number(/^VmHWM:\s+(\d+)/m.exec(stderr)?.[1]) / 1024) };
 }
 
 export const importing = onServer(async ({ server }) => {
