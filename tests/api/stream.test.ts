@@ -99,12 +99,13 @@ test.each([
 test("many screens hear of a new request together, and of a decision each at its own moment", () => {
   const delaysOf = (kind, streams) => {
     const change = { projectId: "p", runId: "r", parentId: null, kind };
-    return Array.from({ length: 20 }, () => paceOf({ screen: "now" }, change, streams).delayMs ?? 0);
+    return Array.from({ length: 20 }, () => paceOf({ screen: "now" }, change, streams).delayMs);
   };
-  expect(new Set([...delaysOf("asked", 20), ...delaysOf("request", 1)])).toEqual(new Set([0]));
+  expect(new Set(delaysOf("asked", 20))).toEqual(new Set([0]));
+  expect(new Set(delaysOf("request", 1))).toEqual(new Set([100]));
   const delays = delaysOf("request", 20);
   expect(new Set(delays).size).toBeGreaterThan(1);
-  expect(Math.max(...delays)).toBeLessThan(600);
+  expect(Math.max(...delays)).toBeLessThan(1700);
 });
 
 test("a step is a change to a plain stream, activity to its own and its parent's screen, and a row to Now", async () => {

@@ -1,5 +1,5 @@
 /** Lets the commits of one moment share a call, and a decision reach its agent before the screens are read again. */
-const GATHER_MS = 100;
+export const GATHER_MS = 100;
 
 /** Calls `act` once for any number of `ask`s, as soon as the shortest gap that was asked for has passed since its last call. */
 export function createPacer(act: () => void) {
@@ -9,9 +9,9 @@ export function createPacer(act: () => void) {
     clearTimeout(due?.timer);
     due = undefined;
   }
-  function ask(gapMs: number, delayMs = 0) {
+  function ask(gapMs: number, delayMs = GATHER_MS) {
     const now = performance.now();
-    const at = Math.max(now + GATHER_MS + delayMs, actedAt + gapMs);
+    const at = Math.max(now + delayMs, actedAt + gapMs);
     if (due && due.at <= at) return;
     cancel();
     const timer = setTimeout(() => {

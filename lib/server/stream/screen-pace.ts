@@ -1,5 +1,6 @@
 import type { ScreenKind } from "@/lib/protocol/operations/server";
 import type { ChangeKind, RunChange } from "@/lib/server/runs/change-topic";
+import { GATHER_MS } from "./pacer";
 
 /** What a stream is for. Without a screen, it is told of every change alike. */
 export interface Subject {
@@ -11,11 +12,13 @@ export interface Subject {
 export type Pace = { event: "change" | "activity"; gapMs: number; delayMs?: number };
 
 const AT_ONCE: Pace = { event: "change", gapMs: 250 };
+/** A new request is one commit, and an agent waits for it. */
+const ASKED: Pace = { ...AT_ONCE, delayMs: 0 };
 const ANY_CHANGE: Pace = { event: "change", gapMs: 700 };
 const SOON: Pace = { event: "activity", gapMs: 3000 };
 const LATER: Pace = { event: "activity", gapMs: 10_000 };
 
-const OWN_RUN = { asked: AT_ONCE, request: AT_ONCE, status: ANY_CHANGE, proof: ANY_CHANGE, activity: SOON };
+const OWN_RUN = { asked: ASKED, request: AT_ONCE, status: ANY_CHANGE, proof: ANY_CHANGE, activity: SOON };
 /** The count of waiting requests is on every screen. */
 const ELSEWHERE: Partial<Record<ChangeKind, Pace>> = { asked: SOON, request: SOON, status: LATER };
 
@@ -25,7 +28,7 @@ const ELSEWHERE: Partial<Record<ChangeKind, Pace>> = { asked: SOON, request: SOO
  */
 const spread = (pace: Pace, streams: number): Pace => ({
   ...pace,
-  delayMs: Math.random() * Math.min(600, (streams - 1) * 150),
+  delayMs: GATHER_MS + Math.random() * Math.min(1600, (streams - 1) * 400),
 });
 
 /** Soon after a quiet spell. In a busy one, all open screens together render for this four times a second. */
@@ -39,7 +42,7 @@ export function paceOf({ screen, runId }: Subject, change: RunChange | null, str
   const { kind } = change;
   if (screen === "run" && runId && (change.runId === runId || change.parentId === runId)) return OWN_RUN[kind];
   if (screen === "run" || screen === "settings") return ELSEWHERE[kind] ?? null;
-  if (kind === "asked") return AT_ONCE;
+  if (kind === "asked") return ASKED;
   if (kind === "request") return spread(AT_ONCE, streams);
   if (kind === "status") return statusPace(streams);
   // The rest arrives on Now as rows.
