@@ -72,7 +72,7 @@ test("its terminal is held only while away, a reply reaches a turn that has ende
   expect(agent.model.heard("Yes, the second too.")).toBe(true);
   await agent.loopwatch("away", "off");
   const atDesk = await agent.card(({ terminalOnly }) => terminalOnly);
-  expect((await agent.api.request(held.id)).status).toBe("withdrawn");
+  expect((await agent.closed(held.id)).status).toBe("withdrawn");
   await screen.shows("Yes, proceed");
   await screen.pressUntil("Enter", () => agent.has("local"));
   expect((await agent.closed(atDesk.id)).closedReason).toBe("Answered at the terminal.");
