@@ -159,7 +159,8 @@ type Counts = ReturnType<typeof countPlaces> &
   Record<"pending" | "undelivered" | "failed" | "ready" | "lapses", number>;
 
 /**
- * The Now screen in one line. The counts are of all that there is, also of what the screen leaves out.
+ * The Now screen in one line. The counts are of all that there is, also of what the screen leaves out,
+ * but for `failed`, which counts its list.
  * Only requests are "waiting", as on the badge of the tab and of the app's icon.
  */
 export function headline(counts: Counts): string {

@@ -34,6 +34,7 @@ export function updateDetectorMemories(run: RunState, observation: Observation):
     if (!detector.remember) continue;
     const memory = detector.remember(run.detectors[detector.reason], observation, run);
     if (memory !== undefined) run.detectors[detector.reason] = memory;
+    // `delete` is slow even where there is nothing to delete.
     else if (detector.reason in run.detectors) delete run.detectors[detector.reason];
   }
 }

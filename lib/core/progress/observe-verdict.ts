@@ -2,6 +2,7 @@ import { sum } from "@/lib/core/checks/shared/lines";
 import type { EventRef } from "@/lib/core/log";
 import type { CheckResult, EventOf } from "@/lib/protocol/events";
 import type { Verdict } from "@/lib/protocol/runs";
+import { isoTimestamp } from "@/lib/text/timestamp";
 import { groupBy } from "@/lib/values/group-by";
 import { digest } from "../steps/fingerprint";
 import { applyResults, type Change, type Report } from "./apply-results";
@@ -134,7 +135,7 @@ export function observeVerdict(
   const checks = changes.filter(({ now }) => !now.unnamed).map((each) => toJudgedCheck(each, given.get(each.now.name)));
   return {
     id: ref.id,
-    at: new Date(ref.at).toISOString(),
+    at: isoTimestamp(ref.at),
     round: numberRound(memory, event.checks?.length ? JSON.stringify([subject, tree, event.commit]) : null, checks),
     ok,
     checks,

@@ -1,6 +1,7 @@
 import type { IdleReason } from "@/lib/protocol/events";
 import { NO_REVIEW, type Review } from "@/lib/protocol/reviews";
 import { clip } from "@/lib/text/format";
+import { isoTimestamp } from "@/lib/text/timestamp";
 import type { LogEntry, RecordedReview } from "../log";
 import type { RunStanding, RunState } from "./run-state";
 import { mayHaveChanged } from "./work";
@@ -75,22 +76,20 @@ export function awaitsReview(run: RunStanding): boolean {
 
 const answersSendBack = (last: LastReview | undefined) => last?.outcome === "sent_back" && last.since !== "went_on";
 
-const iso = (at: number) => new Date(at).toISOString();
-
 export function reviewOf(run: RunStanding): Review {
   const { endedAt = 0, unwatched, last } = run.review;
   if (last && stillHolds(last, run)) {
     const { outcome, tree, by, at, note, deliveredAt, resumedAt } = last;
     return {
-      ...{ status: outcome, tree, by, at: iso(at), note },
-      ...(deliveredAt && { deliveredAt: iso(deliveredAt) }),
-      ...(resumedAt && { resumedAt: iso(resumedAt) }),
+      ...{ status: outcome, tree, by, at: isoTimestamp(at), note },
+      ...(deliveredAt && { deliveredAt: isoTimestamp(deliveredAt) }),
+      ...(resumedAt && { resumedAt: isoTimestamp(resumedAt) }),
     };
   }
   const isWanted = unwatched || run.facts.unattended || run.facts.review || answersSendBack(last);
   if (!isWanted || !awaitsReview(run)) return NO_REVIEW;
   const since = Math.max(endedAt, last?.at ?? 0);
-  return { ...NO_REVIEW, status: "ready", tree: run.work.changes?.tree ?? null, at: iso(since) };
+  return { ...NO_REVIEW, status: "ready", tree: run.work.changes?.tree ?? null, at: isoTimestamp(since) };
 }
 
 /** Work that nobody deals with stops waiting after this long. It can still be reviewed from its screen. */

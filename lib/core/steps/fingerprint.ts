@@ -1,3 +1,5 @@
+import { anyOf } from "./output-lines";
+
 /** FNV-1a. It tells a few dozen texts apart; it guards nothing. */
 export function hash(text: string): number {
   let sum = 0x811c9dc5;
@@ -35,9 +37,8 @@ const ANYWHERE = [
   // A place in a file
   /\.[a-z]{1,5}(?::\d{1,7}(?::\d{1,5})?|\(\d{1,7},\d{1,5}\))/,
 ];
-const either = (patterns: RegExp[]) => patterns.map(({ source }) => source).join("|");
 /** One test for the start of a word spares most places the first list. */
-const DRIFT = new RegExp(String.raw`\b(?=\w)(?:${either(AT_WORD_START)})|${either(ANYWHERE)}`, "gi");
+const DRIFT = new RegExp(String.raw`\b(?=\w)(?:${anyOf(AT_WORD_START).source})|${anyOf(ANYWHERE).source}`, "gi");
 
 /** The text without what differs between two goes at the same thing. Counts and values stay: they show progress. */
 export function withoutDrift(text: string): string {

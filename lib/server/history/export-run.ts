@@ -10,6 +10,7 @@ import { projectInScope } from "@/lib/server/context/scope";
 import { readEntries } from "@/lib/server/runs/entries";
 import { descendantsOf } from "@/lib/server/runs/family";
 import { readMarks } from "@/lib/server/runs/wrong-verdicts";
+import { isoTimestamp } from "@/lib/text/timestamp";
 import { maskJson } from "@/lib/values/mask-json";
 import { relatedTo } from "./related";
 
@@ -22,21 +23,19 @@ const BOOKKEEPING: ReadonlySet<string> = new Set([
   "patch.read",
 ]);
 
-const iso = (at: number) => new Date(at).toISOString();
-
 /** The server's lines have `of` and no `run`, so that no event of an agent can pass for one. */
 function recordOf(key: string, entry: LogEntry, related: Related, wrong: Map<string, string>): object {
   const { id, at, receivedAt } = entry;
   if (entry.origin === "event") {
     const mark = wrong.has(id) && { markedWrong: wrong.get(id) };
-    return { ...entry.body, run: key, id, at: iso(at), receivedAt: iso(receivedAt), ...mark };
+    return { ...entry.body, run: key, id, at: isoTimestamp(at), receivedAt: isoTimestamp(receivedAt), ...mark };
   }
   const note = entry.body;
   const full = {
     ...(note.type === "request.opened" && { request: related.requests.get(note.request) ?? note.request }),
     ...(note.type === "directive.sent" && { directive: related.directives.get(note.directive) ?? note.directive }),
   };
-  return { ...note, ...maskJson(full), type: `x_loopwatch.${note.type}`, of: key, at: iso(receivedAt) };
+  return { ...note, ...maskJson(full), type: `x_loopwatch.${note.type}`, of: key, at: isoTimestamp(receivedAt) };
 }
 
 /** A line for each attachment that these runs name, with its bytes in base64. */

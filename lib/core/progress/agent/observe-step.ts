@@ -4,6 +4,7 @@ import type { Step } from "@/lib/core/steps/step";
 import type { CheckResult } from "@/lib/protocol/events";
 import type { Verdict } from "@/lib/protocol/runs";
 import { clip, tail } from "@/lib/text/format";
+import { isoTimestamp } from "@/lib/text/timestamp";
 import { kindByName, readResult } from "../read-result";
 import { numberRound } from "../rounds";
 import { isFailing, type ProgressMemory } from "../state";
@@ -124,7 +125,7 @@ export function observeCheckStep(memory: ProgressMemory, step: Step): Verdict | 
   const failures = checks.filter(({ ok }) => !ok).map(({ name, output }) => ({ name, output }));
   return {
     id: ref.id,
-    at: new Date(ref.at).toISOString(),
+    at: isoTimestamp(ref.at),
     round: numberRound(memory, "agent", checks),
     ok: failures.length === 0,
     checks,
